@@ -1,0 +1,1 @@
+"""Measurements beside peers. Run a module with `python -m benchmarks.NAME CORPORA`."""

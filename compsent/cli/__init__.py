@@ -1,0 +1,46 @@
+"""The command line: one thin module per command."""
+
+import os
+import sys
+
+import typer
+
+from compsent import __version__
+from compsent.cli import backends
+from compsent.cli.output import note
+from compsent.errors import InputError, describe
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command()(backends.backends)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"compsent {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """Classify text, sentiment first, by compression."""
+
+
+def main() -> None:
+    """Run the command line. Exit status: 0 success, 1 a backend failed, 2 bad usage or input."""
+    # Work is shared among processes; BLAS threads would only cost time and make forking unsafe.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="compsent")
+    except (InputError, OSError) as error:
+        note(f"error: {describe(error)}")
+        sys.exit(2)

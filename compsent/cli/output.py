@@ -1,0 +1,42 @@
+"""Results go to standard output; notes go to standard error."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from compsent.report.escaping import printable, to_json
+from compsent.report.table import Table
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+FormatOption = Annotated[Format, typer.Option(case_sensitive=False, help="How to print results.")]
+
+
+def note(*lines: str) -> None:
+    """Tell the user something that is not a result."""
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+
+
+def show(format: Format, document: object, *tables: Table) -> None:
+    """Print a result: `document` as JSON, the first table as CSV, or else all the tables."""
+    if format is Format.JSON:
+        print(to_json(document, indent=2))
+    elif format is Format.CSV:
+        sys.stdout.write(tables[0].csv())
+        note(*tables[0].notes)
+    elif format is Format.MARKDOWN:
+        sys.stdout.write("\n".join(table.markdown() for table in tables))
+    else:
+        for position, table in enumerate(tables):
+            if position:
+                print()
+            table.print()

@@ -1,0 +1,86 @@
+"""Finding backends. A broken plugin is recorded as a problem and harms nothing else."""
+
+import pkgutil
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module, metadata
+
+import pluggy
+
+from compsent import hookspecs
+from compsent.errors import InputError, describe
+from compsent.estimator import CrossEntropyEstimator
+
+BUILT_IN = "compsent"
+
+
+@dataclass(frozen=True)
+class Backend:
+    """A registered name, and the package that registered it."""
+
+    name: str
+    package: str
+    target: type[CrossEntropyEstimator] | str
+
+    def load(self) -> type[CrossEntropyEstimator]:
+        """The estimator class, imported now if need be."""
+        try:
+            found = (
+                pkgutil.resolve_name(self.target) if isinstance(self.target, str) else self.target
+            )
+            if not (isinstance(found, type) and issubclass(found, CrossEntropyEstimator)):
+                raise TypeError(f"{found!r} is not a subclass of CrossEntropyEstimator")
+        except (Exception, SystemExit) as error:
+            raise InputError(
+                f"backend {self.name} is broken ({describe(error)}); "
+                f"repair or reinstall {self.package}"
+            ) from error
+        return found
+
+
+@dataclass
+class Catalogue:
+    """The backends by name, and (package, cause) for each that could not be registered."""
+
+    backends: dict[str, Backend] = field(default_factory=dict)
+    problems: list[tuple[str, str]] = field(default_factory=list)
+
+    def add(self, package: str, plugin: object) -> None:
+        """Register what `plugin`, a module or an object with the hook, offers."""
+        # A manager each, so that one plugin's fault is never charged to the next.
+        manager = pluggy.PluginManager("compsent")
+        manager.add_hookspecs(hookspecs)
+        manager.register(plugin, package)
+        manager.check_pending()
+        offers = manager.hook.compsent_backends()
+        if not offers:
+            raise InputError("it has no @hookimpl function compsent_backends that returns backends")
+        for name, target in offers[0].items():
+            if name in self.backends:
+                owner = self.backends[name].package
+                self.problems.append((package, f"the name {name} is already taken by {owner}"))
+            elif not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+                self.problems.append((package, f"the name {name!r} is not of a-z, 0-9, _ and -"))
+            else:
+                self.backends[name] = Backend(name, package, target)
+
+
+@cache
+def built_in() -> Catalogue:
+    """compsent's own backends."""
+    catalogue = Catalogue()
+    catalogue.add(BUILT_IN, import_module("compsent.backends"))
+    return catalogue
+
+
+def installed() -> Catalogue:
+    """compsent's own backends, then those of the entry-point group `compsent`."""
+    catalogue = Catalogue(dict(built_in().backends))
+    for entry in sorted(metadata.entry_points(group="compsent"), key=lambda entry: entry.value):
+        package = entry.dist.name if entry.dist else entry.name
+        try:
+            catalogue.add(package, entry.load())
+        except (Exception, SystemExit) as error:
+            catalogue.problems.append((package, describe(error)))
+    return catalogue

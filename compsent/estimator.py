@@ -1,0 +1,111 @@
+"""CrossEntropyEstimator: the one interface that every backend implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from compsent.arrays import Floats, Rows, State
+from compsent.errors import InputError, suggest
+from compsent.options import Option
+from compsent.prepared import Prepared
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """One text's scores in parts: `base + parts.sum(axis=0)` is its row of `estimate`."""
+
+    spans: Rows  # parts x 2: where each part starts and ends in the text; they may overlap
+    parts: Floats  # parts x classes
+    base: Floats  # what belongs to no span, such as an intercept
+
+
+class CrossEntropyEstimator(ABC):
+    """Scores how well each class's training text accounts for a document.
+
+    A backend declares its options as class attributes (see `compsent.options`) and writes
+    `learn` and `estimate`. The first line of its docstring describes it to users.
+    """
+
+    higher_is_better: ClassVar[bool] = False
+    """True if the best class has the largest score; False for code lengths."""
+
+    discriminative: ClassVar[bool] = False
+    """True if scores are margins that already weigh the classes against each other.
+    Otherwise they are not negative, and the decision rule learns how to compare them."""
+
+    slow_to_estimate: ClassVar[bool] = False
+    """True if fitting is cheap beside estimating, so that workers should share out a fold."""
+
+    classes: list[Any]
+    """The labels, sorted: the columns of `estimate`. Set by `fit`."""
+
+    def __init__(self, **options: object) -> None:
+        declared = self.declared_options()
+        for name, value in options.items():
+            if name not in declared:
+                raise InputError(f"unknown option {name!r}; {suggest(name, declared)}")
+            setattr(self, name, value)
+
+    def fit(self, texts: Iterable[str], labels: Iterable[Any]) -> Self:
+        """Learn from labelled texts, forgetting any earlier fit."""
+        texts, targets = list(texts), self.number_classes(labels)
+        if len(texts) != len(targets):
+            raise InputError(f"got {len(texts)} texts but {len(targets)} labels; give one each")
+        self.learn(texts, targets)
+        return self
+
+    def number_classes(self, labels: Iterable[Any]) -> Rows:
+        """Set `classes`, and return each label's position in it."""
+        labels = list(labels)
+        self.classes = sorted(set(labels))
+        if len(self.classes) < 2:
+            raise InputError("training needs documents of at least two classes")
+        position = {label: number for number, label in enumerate(self.classes)}
+        return np.array([position[label] for label in labels], dtype=np.intp)
+
+    def learn(self, texts: Sequence[str], targets: Rows) -> None:
+        """Build the model. `targets` are positions in `classes`."""
+        raise NotImplementedError(f"{type(self).__name__} must define learn(texts, targets)")
+
+    @abstractmethod
+    def estimate(self, texts: Sequence[str]) -> Floats:
+        """Scores, documents x classes. A document's row depends on no other document."""
+
+    def prepare(self, texts: Sequence[str]) -> Prepared[Self]:
+        """Optional: do once, without labels, the work that all folds of `texts` share."""
+        return Prepared(self, texts)
+
+    def attribute(self, text: str) -> Attribution | None:
+        """Optional: which spans of `text` its scores came from."""
+        return None
+
+    def details(self) -> dict[str, float | str]:
+        """Optional: what the last fit chose or left out, for reports."""
+        return {}
+
+    def save_state(self) -> State | None:
+        """Optional: the fitted model as arrays. With None, a model file holds the training
+        text instead, and loading fits again."""
+        return None
+
+    def load_state(self, state: State) -> None:
+        """The reverse of `save_state`. The options and `classes` are already set."""
+        raise NotImplementedError(f"{type(self).__name__} must define load_state(state)")
+
+    @classmethod
+    def declared_options(cls) -> dict[str, Option[Any]]:
+        """The backend's options by name, its own before those that it inherits."""
+        names = dict.fromkeys(name for owner in cls.__mro__ for name in vars(owner))
+        return {n: option for n in names if isinstance(option := getattr(cls, n, None), Option)}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option's value: `type(self)(**self.options)` is an unfitted twin."""
+        return {name: getattr(self, name) for name in self.declared_options()}
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{name}={value!r}" for name, value in self.options.items())
+        return f"{type(self).__name__}({options})"

@@ -1,0 +1,1 @@
+"""One protocol for every backend: folds, running, metrics and significance."""

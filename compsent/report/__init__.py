@@ -1,0 +1,1 @@
+"""Results as terminal tables, JSON, CSV, Markdown, HTML and figures."""

@@ -1,0 +1,89 @@
+"""One description of a table, and its terminal, CSV and Markdown forms."""
+
+import csv
+import io
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from compsent.report.escaping import markdown_cell, printable, spreadsheet_cell
+
+
+@dataclass(frozen=True)
+class Column:
+    """`key` picks a row's value and heads the CSV column. People see `title` and `shape`."""
+
+    key: str
+    title: str | None = None  # None keeps the column out of the forms that people read
+    shape: str | None = None  # for numbers, such as "{:.2f}"; it may name a row's other keys
+
+    def cell(self, row: dict[str, Any]) -> str:
+        value = row.get(self.key)
+        if value is None:
+            return ""
+        return self.shape.format(value, **row) if self.shape else str(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of plain values. A value that is None or absent leaves its cell empty."""
+
+    columns: Sequence[Column]
+    rows: Sequence[dict[str, Any]]
+    title: str = ""
+    notes: Sequence[str] = ()
+
+    @property
+    def shown(self) -> list[Column]:
+        """The columns that people see."""
+        return [column for column in self.columns if column.title is not None]
+
+    def print(self) -> None:
+        """Write the table to standard output, never cutting a cell short."""
+        from rich import box
+        from rich.console import Console
+        from rich.table import Table as RichTable
+        from rich.text import Text
+
+        table = RichTable(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+        )
+        for column in self.shown:
+            heading = Text(printable(column.title or ""))
+            table.add_column(heading, justify="right" if column.shape else "left", overflow="fold")
+        for row in self.rows:
+            table.add_row(*(Text(printable(column.cell(row))) for column in self.shown))
+        console = Console(markup=False, highlight=False, emoji=False)
+        console.width = shutil.get_terminal_size().columns if console.is_terminal else 1000
+        if self.title:
+            console.print(printable(self.title), style="bold", soft_wrap=True, end="\n\n")
+        console.print(table)
+        if self.notes:
+            console.print("", *map(printable, self.notes), sep="\n", style="dim", soft_wrap=True)
+
+    def csv(self) -> str:
+        """Every column, unrounded."""
+        keys = [column.key for column in self.columns]
+        return to_csv([keys, *([row.get(key) for key in keys] for row in self.rows)])
+
+    def markdown(self) -> str:
+        """The title, a pipe table, and the notes."""
+        lines = [
+            [markdown_cell(column.title or "") for column in self.shown],
+            ["---:" if column.shape else "---" for column in self.shown],
+            *([markdown_cell(column.cell(row)) for column in self.shown] for row in self.rows),
+        ]
+        table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        blocks = [markdown_cell(self.title), table, *map(markdown_cell, self.notes)]
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def to_csv(rows: Iterable[Iterable[object]]) -> str:
+    """CSV in which no text can become a formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [spreadsheet_cell(value) if isinstance(value, str) else value for value in row]
+        for row in rows
+    )
+    return text.getvalue()

@@ -1,0 +1,45 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real corpora and files, which is not part of the project."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "corpora").is_dir():
+        pytest.skip("needs the real corpora in a folder 'shared' beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpora(shared):
+    return shared / "corpora"
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the real command in an empty folder, and check its exit status."""
+
+    def run(*arguments, status=0, stdin="", env=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "compsent", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            check=False,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
