@@ -5,6 +5,7 @@ from compsent.hookspecs import hookimpl
 _CLASSES: dict[str, str] = {
     # Character contexts
     # Compressors
+    "zlib": "codecs.zlib:Zlib",
     # Words
 }
 
