@@ -1,0 +1,1 @@
+"""One index of character contexts, and the backends that stand on it."""
