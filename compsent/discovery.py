@@ -2,6 +2,9 @@
 
 import pkgutil
 import re
+import sys
+from collections.abc import Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module, metadata
@@ -26,11 +29,14 @@ class Backend:
     def load(self) -> type[CrossEntropyEstimator]:
         """The estimator class, imported now if need be."""
         try:
-            found = (
-                pkgutil.resolve_name(self.target) if isinstance(self.target, str) else self.target
-            )
+            found = self.target
+            if isinstance(found, str):
+                with redirect_stdout(sys.stderr):
+                    found = pkgutil.resolve_name(found)
             if not (isinstance(found, type) and issubclass(found, CrossEntropyEstimator)):
                 raise TypeError(f"{found!r} is not a subclass of CrossEntropyEstimator")
+            if missing := ", ".join(sorted(found.__abstractmethods__)):
+                raise TypeError(f"{found.__name__} must define {missing}")
         except (Exception, SystemExit) as error:
             raise InputError(
                 f"backend {self.name} is broken ({describe(error)}); "
@@ -56,6 +62,8 @@ class Catalogue:
         offers = manager.hook.compsent_backends()
         if not offers:
             raise InputError("it has no @hookimpl function compsent_backends that returns backends")
+        if not isinstance(offers[0], Mapping):
+            raise InputError("compsent_backends must return a dict of names and classes")
         for name, target in offers[0].items():
             if name in self.backends:
                 owner = self.backends[name].package
@@ -80,7 +88,8 @@ def installed() -> Catalogue:
     for entry in sorted(metadata.entry_points(group="compsent"), key=lambda entry: entry.value):
         package = entry.dist.name if entry.dist else entry.name
         try:
-            catalogue.add(package, entry.load())
+            with redirect_stdout(sys.stderr):  # what a plugin prints must not spoil a result
+                catalogue.add(package, entry.load())
         except (Exception, SystemExit) as error:
             catalogue.problems.append((package, describe(error)))
     return catalogue
