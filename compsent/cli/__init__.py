@@ -1,12 +1,13 @@
 """The command line: one thin module per command."""
 
 import os
+import signal
 import sys
 
 import typer
 
 from compsent import __version__
-from compsent.cli import backends
+from compsent.cli import backends, compare, plugin
 from compsent.cli.output import note
 from compsent.errors import InputError, describe
 
@@ -17,7 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(compare.compare)
 app.command()(backends.backends)
+app.add_typer(plugin.app, name="plugin")
 
 
 def _print_version(asked: bool) -> None:
@@ -39,6 +42,7 @@ def main() -> None:
     """Run the command line. Exit status: 0 success, 1 a backend failed, 2 bad usage or input."""
     # Work is shared among processes; BLAS threads would only cost time and make forking unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # end as tidily as on Ctrl-C
     try:
         app(prog_name="compsent")
     except (InputError, OSError) as error:
