@@ -1,0 +1,126 @@
+"""Normalised compression distance with nearest neighbours (Jiang et al. 2023), for compsent."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Self
+
+import numpy as np
+
+from compsent import CrossEntropyEstimator, Prepared, hookimpl
+from compsent.arrays import Floats, Rows
+from compsent.options import Integer
+
+GZIP_FRAME = 18  # the bytes of gzip's header and trailer, which the paper's sizes include
+MOST_KEPT = 8000  # texts whose distances are kept between folds, in at most 512 MB
+BATCH_PAIRS = 2**21  # distances held at once while scoring
+
+
+class NcdEstimator(CrossEntropyEstimator):
+    """A vote of the training documents that are nearest by gzip's compression distance."""
+
+    slow_to_estimate = True
+
+    k = Integer(2, "neighbours that vote", low=1, high=10_000)
+
+    def learn(self, texts: Sequence[str], targets: Rows) -> None:
+        self.known, self.targets = list(texts), targets
+
+    def estimate(self, texts: Sequence[str]) -> Floats:
+        scores = np.empty((len(texts), len(self.classes)))
+        known = np.arange(len(self.known))
+        step = max(1, BATCH_PAIRS // len(known))
+        for start in range(0, len(texts), step):
+            pool = Pool([*self.known, *texts[start : start + step]])
+            unseen = np.arange(len(known), len(pool.documents))
+            scores[start : start + step] = self.vote(pool.distances(unseen, known))
+        return scores
+
+    def vote(self, distances: Floats) -> Floats:
+        """Each class's share of the votes against it, from distances to the training texts.
+
+        All that are as near as the k-th neighbour vote, and a tied vote goes to the class with
+        the nearest document. So neither a true label nor the order of rows ever settles a tie.
+        """
+        last = min(self.k, distances.shape[1]) - 1
+        voters = distances <= np.partition(distances, last, axis=1)[:, [last]]
+        scores = np.empty((len(distances), len(self.classes)))
+        for target in range(len(self.classes)):
+            own = self.targets == target
+            nearest = distances[:, own].min(axis=1).clip(0)
+            scores[:, target] = voters[:, ~own].sum(axis=1) + nearest / (1 + nearest)
+        return scores / voters.sum(axis=1, keepdims=True)
+
+    def prepare(self, texts: Sequence[str]) -> Prepared[Self]:
+        return KeptDistances(self, texts) if len(texts) <= MOST_KEPT else Prepared(self, texts)
+
+
+class KeptDistances(Prepared):
+    """Distances need no labels and are symmetric, so all folds together measure a pair once."""
+
+    def __init__(self, estimator: NcdEstimator, texts: Sequence[str]) -> None:
+        super().__init__(estimator, texts)
+        self.pool = Pool(texts)
+        self.kept = np.full((len(texts), len(texts)), np.nan)
+
+    def fit(self, rows: Rows, labels: Sequence[object]) -> None:
+        super().fit(rows, labels)
+        self.known = rows
+
+    def estimate(self, rows: Rows) -> Floats:
+        block = np.ix_(rows, self.known)
+        distances = self.pool.distances(rows, self.known, self.kept[block])
+        self.kept[block] = self.kept.T[block] = distances
+        return self.estimator.vote(distances)
+
+
+class Pool:
+    """Texts, and the distance between any two: (C(xy) - min(C(x), C(y))) / max(C(x), C(y)).
+
+    x is the longer text. That makes the distance symmetric, and leaves the least to compress
+    once zlib's state after x is at hand.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.documents = [text.encode(errors="surrogatepass") for text in texts]
+        self.sizes = np.array([self.after(document)(b"") for document in self.documents])
+        by_length = sorted(
+            range(len(texts)), key=lambda row: (len(self.documents[row]), texts[row])
+        )
+        self.ranks = np.argsort(by_length)
+
+    def distances(self, rows: Rows, columns: Rows, found: Floats | None = None) -> Floats:
+        """The distances, rows x columns. Those that `found` has, as not NaN, are not measured."""
+        if found is None:
+            found = np.full((len(rows), len(columns)), np.nan)
+        for firsts, seconds, lines in ((rows, columns, found), (columns, rows, found.T)):
+            ranks = self.ranks[seconds]
+            for first, line in zip(firsts, lines, strict=True):
+                wanted = np.isnan(line) & (ranks <= self.ranks[first])
+                if wanted.any():
+                    line[wanted] = self.distances_from(first, seconds[wanted])
+        return found
+
+    def distances_from(self, first: int, shorter: Rows) -> Floats:
+        size_with = self.after(self.documents[first] + b" ")
+        joint = np.array([size_with(self.documents[row]) for row in shorter.tolist()])
+        size, sizes = self.sizes[first], self.sizes[shorter]
+        return (joint - np.minimum(size, sizes)) / np.maximum(size, sizes)
+
+    def after(self, head: bytes) -> Callable[[bytes], int]:
+        """The gzip size of `head` and a tail no longer than it, compressing `head` only once."""
+        # Copying zlib's state is most of the cost for short texts, so it is made no larger than
+        # the pair needs. zlib keeps 262 bytes of its window free.
+        window = min(15, (2 * len(head) + 262).bit_length())
+        state = zlib.compressobj(9, zlib.DEFLATED, -window, min(8, window - 6))
+        written = GZIP_FRAME + len(state.compress(head))
+
+        def size_with(tail: bytes) -> int:
+            copy = state.copy()
+            return written + len(copy.compress(tail)) + len(copy.flush())
+
+        return size_with
+
+
+@hookimpl
+def compsent_backends() -> dict[str, type[CrossEntropyEstimator]]:
+    return {"ncd": NcdEstimator}
