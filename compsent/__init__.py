@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from compsent.api import Comparison, Interrupted, compare
     from compsent.backends.codecs.amdl import Codec
     from compsent.corpus import Corpus, read_corpus
     from compsent.errors import InputError
     from compsent.estimator import Attribution, CrossEntropyEstimator
-    from compsent.evaluation.compare import compare
     from compsent.hookspecs import hookimpl
     from compsent.prepared import HeldOut, Prepared
     from compsent.registry import create
@@ -19,10 +19,12 @@ __version__ = "0.1.0"
 __all__ = [
     "Attribution",
     "Codec",
+    "Comparison",
     "Corpus",
     "CrossEntropyEstimator",
     "HeldOut",
     "InputError",
+    "Interrupted",
     "Prepared",
     "TextClassifier",
     "compare",
@@ -42,7 +44,9 @@ _HOMES = {
     "InputError": "errors",
     "Prepared": "prepared",
     "TextClassifier": "scikit",
-    "compare": "evaluation.compare",
+    "Comparison": "api",
+    "Interrupted": "api",
+    "compare": "api",
     "create": "registry",
     "hookimpl": "hookspecs",
     "load": "scikit",

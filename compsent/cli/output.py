@@ -36,7 +36,4 @@ def show(format: Format, document: object, *tables: Table) -> None:
     elif format is Format.MARKDOWN:
         sys.stdout.write("\n".join(table.markdown() for table in tables))
     else:
-        for position, table in enumerate(tables):
-            if position:
-                print()
-            table.print()
+        print("\n\n".join(table.text(terminal=sys.stdout.isatty()) for table in tables))

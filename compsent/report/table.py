@@ -39,8 +39,8 @@ class Table:
         """The columns that people see."""
         return [column for column in self.columns if column.title is not None]
 
-    def print(self) -> None:
-        """Write the table to standard output, never cutting a cell short."""
+    def text(self, *, terminal: bool = False) -> str:
+        """Aligned columns. For a terminal they are styled and folded to fit, never cut short."""
         from rich import box
         from rich.console import Console
         from rich.table import Table as RichTable
@@ -54,13 +54,15 @@ class Table:
             table.add_column(heading, justify="right" if column.shape else "left", overflow="fold")
         for row in self.rows:
             table.add_row(*(Text(printable(column.cell(row))) for column in self.shown))
-        console = Console(markup=False, highlight=False, emoji=False)
-        console.width = shutil.get_terminal_size().columns if console.is_terminal else 1000
+        text = io.StringIO()
+        width = shutil.get_terminal_size().columns if terminal else 1000
+        console = Console(file=text, width=width, force_terminal=terminal, force_jupyter=False)
         if self.title:
-            console.print(printable(self.title), style="bold", soft_wrap=True, end="\n\n")
+            console.print(Text(printable(self.title), "bold"), "", sep="\n", soft_wrap=True)
         console.print(table)
         if self.notes:
-            console.print("", *map(printable, self.notes), sep="\n", style="dim", soft_wrap=True)
+            console.print(Text("\n".join(["", *map(printable, self.notes)]), "dim"), soft_wrap=True)
+        return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
     def csv(self) -> str:
         """Every column, unrounded."""
@@ -79,10 +81,10 @@ class Table:
         return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def to_csv(rows: Iterable[Iterable[object]]) -> str:
+def to_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     """CSV in which no text can become a formula."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
         [spreadsheet_cell(value) if isinstance(value, str) else value for value in row]
         for row in rows
     )

@@ -1,0 +1,119 @@
+"""The options and the ending of every command that evaluates backends."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from compsent.cli.output import note
+from compsent.cli.reading import Reading
+from compsent.corpus import Corpus
+
+if TYPE_CHECKING:
+    from compsent.classifier import Method
+    from compsent.evaluation.compare import Evaluation
+    from compsent.evaluation.running import Resources
+
+BackendsOption = Annotated[
+    str,
+    typer.Option(
+        "--backends",
+        "-b",
+        metavar="A,B:OPTION=VALUE",
+        help="Backends and their options. 1..19 and 4/6/8 sweep an option.",
+    ),
+]
+TestOption = Annotated[
+    str | None, typer.Option(metavar="DATA", help="Train on all of DATA, and test on this.")
+]
+
+
+@dataclass(frozen=True)
+class Training:
+    protocol: Annotated[
+        Literal["default", "paper"],
+        typer.Option(help="paper: upper case, no shards, and a median threshold."),
+    ] = "default"
+    case: Annotated[
+        Literal["lower", "upper", "keep"] | None,
+        typer.Option(help="The letter case to clean text to. Lower by default."),
+    ] = None
+    positive: Annotated[
+        str | None,
+        typer.Option(metavar="LABEL", help="Of two classes, the positive one. Last by default."),
+    ] = None
+
+    def method(self) -> "Method":
+        from compsent.classifier import Method
+
+        return Method.named(self.protocol, self.case, self.positive)
+
+
+@dataclass(frozen=True)
+class Folding:
+    folds: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="By default the data's own folds or split, or else 10."),
+    ] = None
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed of new folds.")] = 0
+
+
+@dataclass(frozen=True)
+class Working:
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", metavar="N", help="Workers. All cores by default.")
+    ] = None
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None
+
+    @contextmanager
+    def resources(self) -> Iterator["Resources"]:
+        """On a terminal, with a progress bar for as long as the block runs."""
+        from compsent.evaluation.running import Resources
+
+        if not sys.stderr.isatty():
+            yield Resources(self.jobs, self.scheduler)
+            return
+        from rich import progress
+        from rich.console import Console
+
+        with progress.Progress(
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            "so far,",
+            progress.TimeRemainingColumn(),
+            "left",
+            console=Console(stderr=True),
+            transient=True,
+            refresh_per_second=4,
+            speed_estimate_period=3600,
+        ) as bar:
+            task = bar.add_task("", total=None)
+            yield Resources(
+                self.jobs,
+                self.scheduler,
+                lambda done, total: bar.update(task, completed=done, total=total),
+            )
+
+
+def read_both(reading: Reading, data: str | None, test: str | None) -> tuple[Corpus, Corpus | None]:
+    """The training corpus and any test corpus. Assessors are looked for where the tests are."""
+    if test is None:
+        return reading.read(data), None
+    corpus = replace(reading, second_label_column=None).read(data)
+    return corpus, reading.read(test, like=corpus)
+
+
+def finish(evaluation: "Evaluation") -> None:
+    """Exit with 130 after Ctrl-C, and with 1 if a backend failed."""
+    if evaluation.interrupted:
+        note("Interrupted. The rows that had finished are kept.")
+        raise typer.Exit(130)
+    if evaluation.failures:
+        note(*(f"error: {row.backend} failed: {row.error}" for row in evaluation.failures))
+        raise typer.Exit(1)

@@ -1,0 +1,179 @@
+"""Running backends over an experiment's splits, and gathering what they said."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from math import ceil
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from compsent import decision
+from compsent.arrays import Floats, Rows
+from compsent.errors import InputError, describe
+from compsent.estimator import CrossEntropyEstimator
+from compsent.evaluation.cluster import remote_slots
+from compsent.evaluation.experiment import Experiment
+from compsent.evaluation.scheduling import Queue, run_tasks
+from compsent.evaluation.tasks import Piece, Scorer, Task
+from compsent.evaluation.worker import Worker, WorkerError
+from compsent.prepared import take
+from compsent.registry import Spec
+
+Backends = str | Iterable[str | CrossEntropyEstimator] | Mapping[str, CrossEntropyEstimator]
+INTERRUPTED = "interrupted"
+
+# Characters of test text in a slice: enough to repay a task, few enough to share out evenly.
+_SMALLEST_SLICE, _LARGEST_SLICE = 50_000, 1_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of a comparison."""
+
+    name: str
+    estimator: CrossEntropyEstimator
+    swept: bool = False
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Where work runs, and who hears of it. None of this changes a result."""
+
+    jobs: int | None = None  # all cores by default
+    client: Any = None  # a Dask client, or a scheduler's address
+    progress: Callable[[int, int], None] | None = None  # given tasks done and tasks in all
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one backend said of each test document, in the order of `Plan.tested`."""
+
+    scores: Floats  # NaN for a class that the document's split did not train on
+    predicted: Rows
+    ratio: Floats  # NaN unless two classes were trained on
+    seconds: list[float]  # for each split, added up over workers
+    details: list[dict[str, float | str]] = field(default_factory=list)
+
+
+def entries(backends: Backends, *, paper: bool = False) -> list[Entry]:
+    """Rows from specs, sweeps and estimator objects. Bad options are refused here, at once."""
+    if isinstance(backends, Mapping):
+        return [Entry(name, estimator) for name, estimator in backends.items()]
+    found: list[Entry] = []
+    for backend in backends.split(",") if isinstance(backends, str) else backends:
+        if isinstance(backend, CrossEntropyEstimator):
+            declared = backend.declared_options()
+            changed = {k: str(v) for k, v in backend.options.items() if v != declared[k].default}
+            found.append(Entry(str(Spec(type(backend).__name__, changed)), backend))
+        elif not isinstance(backend, str):
+            raise InputError(f"{backend!r} is neither a spec nor a CrossEntropyEstimator object")
+        elif backend.strip():
+            specs = Spec.parse(backend).sweep()
+            swept = len(specs) > 1
+            for spec in specs:
+                name = str(spec) if swept else backend.strip()
+                found.append(Entry(name, spec.create(paper=paper), swept))
+    if not found:
+        raise InputError("name at least one backend; `compsent backends` lists them")
+    return found
+
+
+def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> list[Outcome | str]:
+    """Each row's outcome, or why it has none. After Ctrl-C, unfinished rows are INTERRUPTED."""
+    experiment.method.positive_among(experiment.trained_classes)  # refuse a bad name first
+    pieces: list[list[tuple[Task, Piece]]] = [[] for _ in rows]
+    errors: dict[int, str] = {}
+    with remote_slots(resources.client, experiment.texts) as remote:
+        slots = remote or [Worker(Scorer(experiment.texts)) for _ in range(_jobs(resources.jobs))]
+        queues = []
+        for number, entry in enumerate(rows):
+            try:
+                tasks = _tasks(experiment, number, entry.estimator, len(slots))
+            except Exception as error:  # it cannot be pickled
+                tasks, errors[number] = [], describe(error)
+            queues.append(Queue(deque(tasks), open_to_all=entry.estimator.slow_to_estimate))
+        totals = [len(queue.waiting) for queue in queues]
+        try:
+            with closing(run_tasks(queues, slots)) as results:
+                for task, result in results:
+                    if isinstance(result, WorkerError):
+                        errors.setdefault(task.backend, str(result))
+                    else:
+                        pieces[task.backend].append((task, result))
+                    if resources.progress:
+                        done = (totals[n] if n in errors else len(p) for n, p in enumerate(pieces))
+                        resources.progress(sum(done), sum(totals))
+        except KeyboardInterrupt:
+            unfinished = (n for n, total in enumerate(totals) if len(pieces[n]) < total)
+            errors = dict.fromkeys(unfinished, INTERRUPTED) | errors
+    return [
+        errors.get(number) or _gather(experiment, entry.estimator, pieces[number])
+        for number, entry in enumerate(rows)
+    ]
+
+
+def _jobs(asked: int | None) -> int:
+    if asked is not None and asked < 1:
+        raise InputError(f"--jobs must be 1 or more, not {asked}")
+    if hasattr(os, "sched_getaffinity"):
+        return asked or len(os.sched_getaffinity(0))
+    return asked or os.cpu_count() or 1
+
+
+def _tasks(
+    experiment: Experiment, backend: int, estimator: CrossEntropyEstimator, workers: int
+) -> list[Task]:
+    pickled, splits, tasks = cloudpickle.dumps(estimator), experiment.plan.splits, []
+    for number, split in enumerate(splits):
+        labels = take(experiment.corpus.labels, split.train)
+        if len(set(labels)) < 2:
+            continue
+        slices = 1
+        if estimator.slow_to_estimate:
+            size = sum(map(len, take(experiment.texts, split.test)))
+            shared_out = min(ceil(4 * workers / len(splits)), size // _SMALLEST_SLICE)
+            slices = max(1, shared_out, ceil(size / _LARGEST_SLICE))
+        step = ceil(len(split.test) / slices)
+        whole = Task(
+            backend, number, pickled, split.train, labels, split.test, 0, experiment.method.paper
+        )
+        tasks += [
+            replace(whole, test=split.test[start : start + step], start=start)
+            for start in range(0, len(split.test), step)
+        ]
+    return tasks
+
+
+def majority(experiment: Experiment) -> Rows:
+    """For each test document, the commonest class among its training documents."""
+    splits = experiment.plan.splits
+    counts = [Counter(take(experiment.corpus.labels, split.train)) for split in splits]
+    commonest = experiment.numbered([max(sorted(count), key=count.__getitem__) for count in counts])
+    return np.repeat(commonest, [len(split.test) for split in splits])
+
+
+def _gather(
+    experiment: Experiment, estimator: CrossEntropyEstimator, pieces: list[tuple[Task, Piece]]
+) -> Outcome:
+    """Join the slices and decide. A split that trained on one class alone predicts that class."""
+    predicted = majority(experiment)
+    scores = np.full((len(predicted), len(experiment.classes)), np.nan)
+    outcome = Outcome(scores, predicted, np.full(len(predicted), np.nan), [])
+    positive = experiment.method.positive_among(experiment.trained_classes)
+    pieces = sorted(pieces, key=lambda pair: pair[0].start)
+    for number, part in enumerate(experiment.plan.parts):
+        own = [(task, piece) for task, piece in pieces if task.split == number]
+        outcome.seconds.append(sum(piece.seconds for _, piece in own))
+        outcome.details.append(own[0][1].details if own else {})
+        if own and (rule := own[0][1].decision):
+            columns = experiment.numbered(sorted(set(own[0][0].labels)))
+            scores[part, columns] = raw = np.concatenate([piece.scores for _, piece in own])
+            chances = rule.probabilities(estimator, raw, experiment.evidence[number])
+            predicted[part] = columns[chances.argmax(axis=1)]
+            if positive is not None:
+                outcome.ratio[part] = decision.ratio(estimator, raw, positive)
+    return outcome

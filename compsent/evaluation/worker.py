@@ -1,0 +1,130 @@
+"""A function that runs in a process of its own, so that its crash costs nothing else.
+
+This is a fresh interpreter, not a fork or `multiprocessing`: it is safe in threaded and daemon
+processes, and never runs the user's script a second time.
+"""
+
+import contextlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import cloudpickle
+
+from compsent.errors import describe
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+
+# Ctrl-C ends a worker at once and in silence; its parent does the talking.
+_START = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL);"
+    "from compsent.evaluation.worker import serve; serve()"
+)
+# One thread each: workers share out the cores, and sums come out the same for any --jobs.
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class WorkerError(Exception):
+    """The function raised or its process died. The message is one line."""
+
+
+class Worker(Generic[Question, Answer]):
+    """Calls `function` in a child process, which starts when needed and keeps its state."""
+
+    def __init__(self, function: Callable[[Question], Answer]) -> None:
+        self._function = function
+        self._process: subprocess.Popen[bytes] | None = None
+        self._starting = threading.Lock()
+        self._busy = self._closed = False
+
+    def __call__(self, question: Question) -> Answer:
+        with self._starting:
+            if self._closed:
+                raise WorkerError("interrupted")
+            messages = [question] if self._process else [self._function, question]
+            process = self._process = self._process or _start()
+            self._busy = True
+        assert process.stdin
+        assert process.stdout
+        try:
+            for message in messages:
+                cloudpickle.dump(message, process.stdin)
+            process.stdin.flush()
+            answer: Answer | WorkerError = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self._process = None
+            raise WorkerError(f"its process {_fate(_reap(process))}") from None
+        self._busy = False
+        if isinstance(answer, WorkerError):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        """End the process. If it is at work, kill it and all that it started."""
+        with self._starting:
+            self._closed, process = True, self._process
+        if process and self._busy:
+            _kill_tree(process.pid)
+            process.wait()
+        elif process:
+            _reap(process)
+
+
+def _start() -> subprocess.Popen[bytes]:
+    path = os.pathsep.join(entry or "." for entry in sys.path)
+    environment = os.environ | dict.fromkeys(_THREAD_LIMITS, "1") | {"PYTHONPATH": path}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment,
+    )
+
+
+def _reap(process: subprocess.Popen[bytes]) -> int:
+    # Leaving the block closes the pipes, which a worker takes as its cue to exit.
+    with contextlib.suppress(OSError), process:
+        pass
+    return process.wait()
+
+
+def _kill_tree(pid: int) -> None:
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        parent.suspend()  # so that it starts no more children
+        for process in [*parent.children(recursive=True), parent]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def _fate(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    hint = ", perhaps for lack of memory: try fewer --jobs" if -status == signal.SIGKILL else ""
+    return f"crashed ({signal.strsignal(-status)}){hint}"
+
+
+def serve() -> None:
+    """The child's side: answer questions until the parent closes the pipe."""
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever the function prints or reads must not touch those pipes.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    with contextlib.suppress(EOFError, BrokenPipeError), questions, answers:
+        function = pickle.load(questions)
+        while True:
+            question = pickle.load(questions)
+            try:
+                reply = cloudpickle.dumps(function(question))
+            except Exception as error:
+                reply = pickle.dumps(WorkerError(describe(error)))
+            answers.write(reply)
+            answers.flush()

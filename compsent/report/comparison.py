@@ -1,0 +1,202 @@
+"""An evaluation as tables and as a JSON document."""
+
+import platform
+from collections.abc import Iterator
+from dataclasses import asdict, fields
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+
+from compsent import __version__
+from compsent.evaluation.compare import Evaluation
+from compsent.evaluation.metrics import Metrics, Scheme
+from compsent.evaluation.results import Failure, Result
+from compsent.evaluation.strength import strength_per_rating
+from compsent.registry import identify
+from compsent.report.table import Column, Table
+
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "pyppmd", "zstandard", "brotli")
+_PERCENT = "{:.2%}"
+
+
+def title(evaluation: Evaluation) -> str:
+    """What was evaluated, and how."""
+    experiment = evaluation.experiment
+    corpus = experiment.corpus
+    protocol = ", the paper's protocol" if experiment.method.paper else ""
+    return (
+        f"{corpus.name}: {len(corpus):,} documents, {len(corpus.classes)} classes; "
+        f"{experiment.plan.description}{protocol}"
+    )
+
+
+def figures(row: Result | Failure) -> dict[str, Any]:
+    """A row's plain values, the same keys whether it finished or not."""
+    own = ("seconds", "best", "differs_from_best", "mcnemar_p", "wilcoxon_p")
+    if isinstance(row, Failure):
+        blank = dict.fromkeys([*(field.name for field in fields(Metrics)), *own])
+        return {"backend": row.backend, **blank, "error": row.error}
+    values = asdict(row.metrics) | {key: getattr(row, key) for key in own}
+    return {"backend": row.backend, **values, "error": None}
+
+
+def ranking(evaluation: Evaluation, *, all_metrics: bool = False) -> Table:
+    """The main table, with the majority-class baseline as its last row."""
+    rows = [figures(row) | {"verdict": _verdict(row)} for row in evaluation.rows]
+    rows.append({"backend": "majority class", **asdict(evaluation.judge.baseline())})
+    rated = rows[-1]["euclidean_distance"] is not None and len(evaluation.experiment.classes) > 2
+    columns = [
+        Column("backend", "backend"),
+        Column("accuracy", "accuracy", _PERCENT),
+        Column("accuracy_low", "95% interval", "{:.1%} - {accuracy_high:.1%}"),
+        Column("accuracy_high"),
+        Column("macro_precision", "macro P" if all_metrics else None, "{:.3f}"),
+        Column("macro_recall", "macro R" if all_metrics else None, "{:.3f}"),
+        Column("macro_f1", "macro F", "{:.3f}"),
+        Column("euclidean_distance", "distance" if rated else None, "{:.3f}"),
+        Column("seconds", "seconds", "{:.2f}"),
+        Column("verdict", "against the best"),
+        Column("mcnemar_p"),
+        Column("wilcoxon_p", "Wilcoxon p" if all_metrics else None, "{:.3f}"),
+        Column("documents"),
+        Column("error"),
+    ]
+    return Table(columns, rows, title(evaluation), notes(evaluation))
+
+
+def _verdict(row: Result | Failure) -> str:
+    if isinstance(row, Failure):
+        return "no result"
+    if row.mcnemar_p is None:
+        return "best"
+    p = "p<0.001" if row.mcnemar_p < 0.001 else f"p={row.mcnemar_p:.3f}"
+    return f"{'worse' if row.differs_from_best else 'on par'} ({p})"
+
+
+def distribution(evaluation: Evaluation) -> list[Table]:
+    """For a single split, its two sides' class shares side by side."""
+    sides = evaluation.judge.distribution()
+    columns = [Column("class", "class")]
+    rows: list[dict[str, Any]] = [{"class": label} for label in evaluation.experiment.classes]
+    for side, counts in sides.items():
+        columns += [Column(side, side, "{:,}"), Column(f"{side}_share", "share", "{:.1%}")]
+        for row, count in zip(rows, counts.values(), strict=True):
+            row |= {side: count, f"{side}_share": count / sum(counts.values())}
+    return [Table(columns, rows, "Documents per class")] if sides else []
+
+
+def warnings(evaluation: Evaluation) -> list[str]:
+    """What a reader of any table of this evaluation must know."""
+    experiment = evaluation.experiment
+    lines = [f"{failure.backend}: {failure.error}" for failure in evaluation.failures]
+    lines += experiment.plan.notes
+    if experiment.overlap:
+        lines.append(f"Test documents whose text is also in training: {experiment.overlap:,}.")
+    if any(row.entry.swept for row in evaluation.rows):
+        lines.append("A sweep's best row was picked on test folds, so its figure is optimistic.")
+    for result in evaluation.results:
+        if chosen := _details(result):
+            lines.append(f"{result.backend}: {chosen}")
+    return lines
+
+
+def notes(evaluation: Evaluation) -> list[str]:
+    """The notes under the main table."""
+    experiment, judge = evaluation.experiment, evaluation.judge
+    lines = warnings(evaluation)
+    if unseen := sorted(set(experiment.classes) - set(experiment.trained_classes)):
+        lines.append(f"Classes with no training documents: {', '.join(unseen)}.")
+    if experiment.corpus.second_labels:
+        lines.append(
+            "Two assessors, OR scheme: either one's label is right."
+            if judge.scheme is Scheme.OR
+            else f"Two assessors, AND scheme: the {len(judge.counted):,} documents they agree on."
+        )
+    if len(evaluation.results) > 1:
+        lines.append("p: McNemar's test against the best row, Holm-corrected.")
+    return lines
+
+
+def _details(result: Result) -> str:
+    """What the folds chose, with a range where they differ."""
+    parts = []
+    for key in dict.fromkeys(key for fold in result.folds for key in fold.details):
+        values = sorted({fold.details[key] for fold in result.folds if key in fold.details})
+        words = list(dict.fromkeys(v if isinstance(v, str) else f"{round(v, 2):g}" for v in values))
+        if not isinstance(values[0], str) and len(words) > 1:
+            words = [f"{words[0]} to {words[-1]}"]
+        if words != [str(result.options.get(key))]:
+            parts.append(f"{key.replace('_', ' ')} {', '.join(words)}")
+    return "; ".join(parts)
+
+
+def provenance(evaluation: Evaluation) -> dict[str, Any]:
+    """All that it takes to repeat the run."""
+    experiment = evaluation.experiment
+    corpus = experiment.corpus
+    backends = filter(None, (identify(row.entry.estimator) for row in evaluation.rows))
+    plugins = sorted({backend.package for backend in backends} - {"compsent"})
+    versions = {name: metadata.version(name) for name in (*_LIBRARIES, *plugins)}
+    return {
+        "corpus": {
+            "name": corpus.name,
+            "documents": len(corpus),
+            "classes": corpus.classes,
+            "sha256": experiment.sha256,
+        },
+        "protocol": {
+            "name": "paper" if experiment.method.paper else "default",
+            "splits": experiment.plan.description,
+            "cleaning": asdict(experiment.method.cleaning),
+            "scheme": evaluation.judge.scheme if corpus.second_labels else None,
+            "overlap": experiment.overlap,
+        },
+        "seed": experiment.seed,
+        "versions": {"compsent": __version__, "python": platform.python_version(), **versions},
+    }
+
+
+def document(evaluation: Evaluation) -> dict[str, Any]:
+    """Every figure, for `--format json`."""
+    return provenance(evaluation) | {
+        "results": [_result(evaluation, row) for row in evaluation.rows],
+        "baseline": asdict(evaluation.judge.baseline()),
+        "distribution": evaluation.judge.distribution(),
+        "notes": notes(evaluation),
+    }
+
+
+def _result(evaluation: Evaluation, row: Result | Failure) -> dict[str, Any]:
+    values = figures(row) | {"options": row.entry.estimator.options}
+    if isinstance(row, Result):
+        values["folds"] = [
+            {"fold": f.name, **asdict(f.metrics), "seconds": f.seconds, "details": f.details}
+            for f in row.folds
+        ]
+        values["confusion"] = evaluation.judge.confusion(row.outcome.predicted).tolist()
+        strengths = strength_per_rating(evaluation.experiment, row.outcome)
+        values["strength"] = [asdict(strength) for strength in strengths]
+    return values
+
+
+def predictions(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
+    """A record for each backend and test document, in the order of the data."""
+    experiment = evaluation.experiment
+    corpus, plan, classes = experiment.corpus, experiment.plan, experiment.classes
+    folds = [split.name for split in plan.splits for _ in split.test]
+    tested = plan.tested
+    for result in evaluation.results:
+        outcome = result.outcome
+        numbers = np.column_stack([outcome.ratio, outcome.scores])
+        for place in np.argsort(tested, kind="stable").tolist():
+            ratio, *scores = (None if np.isnan(x) else x for x in numbers[place].tolist())
+            yield {
+                "backend": result.backend,
+                "row": corpus.rows[tested[place]],
+                "fold": folds[place],
+                "label": corpus.labels[tested[place]],
+                "predicted": classes[outcome.predicted[place]],
+                "ratio": ratio,
+                "scores": dict(zip(classes, scores, strict=True)),
+            }
