@@ -43,11 +43,16 @@ class CrossEntropyEstimator(ABC):
     """The labels, sorted: the columns of `estimate`. Set by `fit`."""
 
     def __init__(self, **options: object) -> None:
+        self.set_options(**options)
+
+    def set_options(self, **options: object) -> Self:
+        """Check and set options. They take effect at the next fit."""
         declared = self.declared_options()
         for name, value in options.items():
             if name not in declared:
                 raise InputError(f"unknown option {name!r}; {suggest(name, declared)}")
             setattr(self, name, value)
+        return self
 
     def fit(self, texts: Iterable[str], labels: Iterable[Any]) -> Self:
         """Learn from labelled texts, forgetting any earlier fit."""
@@ -105,6 +110,17 @@ class CrossEntropyEstimator(ABC):
     def options(self) -> dict[str, Any]:
         """Every option's value: `type(self)(**self.options)` is an unfitted twin."""
         return {name: getattr(self, name) for name in self.declared_options()}
+
+    @property
+    def changed_options(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        declared = self.declared_options()
+        return {k: value for k, value in self.options.items() if value != declared[k].default}
+
+    @property
+    def files(self) -> list[str]:
+        """The option values that may name files, which no output may replace."""
+        return [value for value in self.changed_options.values() if isinstance(value, str)]
 
     def __repr__(self) -> str:
         options = ", ".join(f"{name}={value!r}" for name, value in self.options.items())

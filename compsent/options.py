@@ -163,3 +163,11 @@ def read_documents(path: str) -> list[str]:
     from compsent.corpus import read_corpus
 
     return read_corpus(path, labelled=False).texts
+
+
+def read_columns(path: str, text: str, label: str) -> list[tuple[str, str]]:
+    """Two named columns of the file that a `File` option names, row by row."""
+    from compsent.corpus import read_corpus
+
+    corpus = read_corpus(path, text_column=text, label_column=label)
+    return list(zip(corpus.texts, corpus.labels, strict=True))

@@ -1,6 +1,7 @@
 """From text such as `fk:order=8` to estimators."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -60,6 +61,10 @@ class Spec:
     def __str__(self) -> str:
         return self.name + "".join(f":{key}={value}" for key, value in self.options.items())
 
+    def with_options(self, options: Mapping[str, object]) -> "Spec":
+        """This spec, with `options` laid over its own."""
+        return Spec(self.name, self.options | {key: str(value) for key, value in options.items()})
+
     def create(self, *, paper: bool = False) -> CrossEntropyEstimator:
         """The estimator. With `paper`, options left unsaid follow the first paper's protocol."""
         backend = find(self.name).load()
@@ -100,5 +105,4 @@ def create(spec: str, **options: object) -> CrossEntropyEstimator:
 
     Keyword options are laid over those in the spec.
     """
-    parsed = Spec.parse(spec)
-    return Spec(parsed.name, parsed.options | {k: str(v) for k, v in options.items()}).create()
+    return Spec.parse(spec).with_options(options).create()

@@ -7,7 +7,17 @@ import sys
 import typer
 
 from compsent import __version__
-from compsent.cli import backends, compare, plugin
+from compsent.cli import (
+    backends,
+    bench,
+    compare,
+    domains,
+    explain,
+    plugin,
+    predict,
+    strength,
+    train,
+)
 from compsent.cli.output import note
 from compsent.errors import InputError, describe
 
@@ -19,6 +29,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(compare.compare)
+app.command()(bench.bench)
+app.command()(train.train)
+app.command()(predict.predict)
+app.command()(explain.explain)
+app.command()(strength.strength)
+app.command()(domains.domains)
 app.command()(backends.backends)
 app.add_typer(plugin.app, name="plugin")
 

@@ -53,7 +53,7 @@ def compare(
 
     method = training.method()
     rows = entries(backends, paper=method.paper)
-    check_outputs([predictions], [data, test])
+    check_outputs([predictions], [data, test, *(f for row in rows for f in row.estimator.files)])
     corpus, test_corpus = read_both(reading, data, test)
     with working.resources() as resources:
         evaluation = evaluate(

@@ -1,11 +1,14 @@
 """Results go to standard output; notes go to standard error."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from compsent.errors import InputError, describe
 from compsent.report.escaping import printable, to_json
 from compsent.report.table import Table
 
@@ -24,6 +27,18 @@ def note(*lines: str) -> None:
     """Tell the user something that is not a result."""
     for line in lines:
         print(printable(line), file=sys.stderr)
+
+
+@contextmanager
+def blaming(backend: str) -> Iterator[None]:
+    """Turn a backend's exception into one line and exit status 1."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        note(f"error: {backend} failed: {describe(error)}")
+        raise typer.Exit(1) from None
 
 
 def show(format: Format, document: object, *tables: Table) -> None:

@@ -66,9 +66,8 @@ def entries(backends: Backends, *, paper: bool = False) -> list[Entry]:
     found: list[Entry] = []
     for backend in backends.split(",") if isinstance(backends, str) else backends:
         if isinstance(backend, CrossEntropyEstimator):
-            declared = backend.declared_options()
-            changed = {k: str(v) for k, v in backend.options.items() if v != declared[k].default}
-            found.append(Entry(str(Spec(type(backend).__name__, changed)), backend))
+            spec = Spec(type(backend).__name__, {}).with_options(backend.changed_options)
+            found.append(Entry(str(spec), backend))
         elif not isinstance(backend, str):
             raise InputError(f"{backend!r} is neither a spec nor a CrossEntropyEstimator object")
         elif backend.strip():
