@@ -4,9 +4,15 @@ from compsent.hookspecs import hookimpl
 
 _CLASSES: dict[str, str] = {
     # Character contexts
+    "c": "contexts.votes:C",
+    "ck": "contexts.votes:Ck",
+    "fk": "contexts.votes:Fk",
     # Compressors
     "zlib": "codecs.zlib:Zlib",
     # Words
+    "svm": "words.svm:Svm",
+    "nbsvm": "words.nbsvm:Nbsvm",
+    "romip": "words.romip:Romip",
 }
 
 

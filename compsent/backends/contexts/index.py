@@ -24,6 +24,24 @@ _GROUP = 2**SPARE_BITS  # documents whose numbers fit beside a key
 
 
 @dataclass(frozen=True)
+class Block:
+    """The entries of some documents, none of them empty."""
+
+    positions: Rows  # of the documents, among those that were asked for
+    lengths: Rows  # how many entries each has
+    contexts: Rows
+    counts: Counts
+
+    def spread(self, by_document: NDArray[Any]) -> NDArray[Any]:
+        """For each entry, its document's value (along the last axis)."""
+        return by_document[..., self.positions].repeat(self.lengths, axis=-1)
+
+    def sums(self, by_entry: NDArray[Any]) -> NDArray[Any]:
+        """For each document, the sum of its entries' values (along the last axis)."""
+        return np.add.reduceat(by_entry, offsets_of(self.lengths)[:-1], axis=-1)
+
+
+@dataclass(frozen=True)
 class Index:
     """A documents x contexts matrix of counts: `(counts, contexts, offsets)` is its CSR form."""
 
@@ -32,10 +50,19 @@ class Index:
     contexts: Counts  # each entry's context, ascending within a document
     counts: Counts  # how often that document holds it
 
-    def entries(self, rows: Rows) -> tuple[Rows, Rows]:
-        """The positions of these documents' entries, and how many each document has."""
-        lengths = self.offsets[rows + 1] - self.offsets[rows]
-        return ranges(self.offsets[rows], lengths), lengths
+    def blocks(self, rows: Rows, size: int = BATCH) -> Iterator["Block"]:
+        """These documents' entries, in whole documents and about `size` at a time."""
+        starts, stops = self.offsets[rows], self.offsets[rows + 1]
+        occupied = np.flatnonzero(stops > starts)
+        for part in slices((stops - starts)[occupied], size):
+            chosen = occupied[part]
+            spans = list(map(slice, starts[chosen].tolist(), stops[chosen].tolist()))
+            yield Block(
+                chosen,
+                stops[chosen] - starts[chosen],
+                np.concatenate([self.contexts[span] for span in spans], dtype=np.intp),
+                np.concatenate([self.counts[span] for span in spans]),
+            )
 
     def within(self, vocabulary: Keys) -> "Index":
         """The same documents over another ascending vocabulary, less the contexts it lacks."""
@@ -114,6 +141,12 @@ def ranges(starts: Rows, lengths: Rows) -> Rows:
     positions: Rows = (starts - offsets[:-1]).repeat(lengths)
     positions += np.arange(len(positions))
     return positions
+
+
+def slices(lengths: Sequence[int] | Rows, size: int) -> Iterator[slice]:
+    """Groups of neighbours whose lengths add up to about `size`."""
+    starts, _ = runs(offsets_of(lengths)[:-1] // size)
+    return (slice(start, stop) for start, stop in pairwise([*starts.tolist(), len(lengths)]))
 
 
 def _pack(found: Iterable[tuple[Keys, NDArray[Any]]], most: int) -> Keys:

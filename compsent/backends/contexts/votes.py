@@ -1,0 +1,144 @@
+"""C, C_k and F_k (Ziegelmayer and Schrader): each context votes for the classes that favour it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from compsent.arrays import Floats, Rows, State
+from compsent.backends.contexts.index import Counts, Index, index_texts, ranges, slices
+from compsent.backends.contexts.keys import Keys, Spans, code_points
+from compsent.backends.contexts.training import ClassCounts, Training
+from compsent.backends.contexts.vote_folds import VoteFolds
+from compsent.estimator import Attribution, CrossEntropyEstimator
+from compsent.options import Choice, Integer, OrWord, Real
+
+_SLICE = 2**21  # characters looked up at a time
+
+
+class C(CrossEntropyEstimator):
+    """The C-measure: how many of a text's contexts occur in the class."""
+
+    higher_is_better = True
+
+    order = OrWord(Integer(0, "characters in a context", low=1, high=64), "auto")
+    count = Choice(
+        "occurrences",
+        "count every occurrence of a context, or one for each document",
+        choices=("occurrences", "documents"),
+    )
+
+    chosen_order: int
+
+    def votes(self, own: Counts, others: Counts) -> NDArray[Any]:
+        """What contexts add to a class's score, from their counts in it and in all the others."""
+        return own > 0
+
+    def index(self, texts: Sequence[str], order: int, *, repeated: bool = False) -> Index:
+        """The texts' contexts, counted as the option `count` says."""
+        index = index_texts(texts, [order], repeated=repeated)
+        if self.count == "documents":
+            return replace(index, counts=np.broadcast_to(np.int32(1), index.counts.shape))
+        return index
+
+    def learn(self, texts: Sequence[str], targets: Rows) -> None:
+        training = Training(np.arange(len(texts)), targets, len(self.classes))
+        self.learn_at(self.prepare(texts).choose_order(training), texts, targets)
+
+    def learn_at(self, order: int, texts: Sequence[str], targets: Rows) -> None:
+        """Keep the votes that are not zero, ascending by key."""
+        training = Training(np.arange(len(texts)), targets, len(self.classes))
+        counts = ClassCounts(self.index(texts, order))
+        totals, contexts, weights = counts.totals(training), [], []
+        for _, table in counts.tables(training):
+            for own in table:
+                seen = np.flatnonzero(own > 0)
+                votes = self.votes(own[seen], totals[seen] - own[seen])
+                contexts.append(seen[votes > 0].astype(np.int32))
+                weights.append(votes[votes > 0])
+        keys = counts.index.keys
+        del counts
+        classes = np.arange(len(contexts), dtype=np.min_scalar_type(len(contexts)))
+        ascending = np.concatenate(contexts).argsort(kind="stable")
+        self.chosen_order = order
+        self._keys: Keys = keys[np.concatenate(contexts)[ascending]]
+        self._targets = classes.repeat([len(part) for part in contexts])[ascending]
+        self._weights = np.concatenate(weights)[ascending]
+
+    def estimate(self, texts: Sequence[str]) -> Floats:
+        scores = np.zeros((len(texts), len(self.classes)))
+        for part in slices([len(text) for text in texts], _SLICE):
+            index = self.index(texts[part], self.chosen_order)
+            first, number = self._look_up(index.keys)
+            for block in index.blocks(np.arange(part.stop - part.start)):
+                each = number[block.contexts]
+                votes = ranges(first[block.contexts], each)
+                rows = block.positions.repeat(block.sums(each)) + part.start
+                cells = rows * len(self.classes) + self._targets[votes]
+                np.add.at(
+                    scores.ravel(),
+                    cells,
+                    self._weights[votes] * block.counts.astype(float).repeat(each),
+                )
+        return scores
+
+    def attribute(self, text: str) -> Attribution:
+        keys = Spans(code_points([text])[0]).sliding(self.chosen_order)
+        distinct, contexts, times = np.unique(keys, return_inverse=True, return_counts=True)
+        first, number = (found[contexts] for found in self._look_up(distinct))
+        starts, votes = np.flatnonzero(number), ranges(first, number)
+        parts = np.zeros((len(starts), len(self.classes)))
+        voters = np.arange(len(starts)).repeat(number[starts])
+        parts[voters, self._targets[votes]] = self._weights[votes]
+        if self.count == "documents":  # a context's occurrences share its one vote
+            parts /= times[contexts[starts], None]
+        spans = np.column_stack([starts, starts + self.chosen_order])
+        return Attribution(spans, parts, np.zeros(len(self.classes)))
+
+    def _look_up(self, keys: Keys) -> tuple[Rows, Rows]:
+        """Where each key's votes start, and how many it has."""
+        first = self._keys.searchsorted(keys)
+        return first, self._keys.searchsorted(keys, side="right") - first
+
+    def prepare(self, texts: Sequence[str]) -> VoteFolds[Self]:
+        return VoteFolds(self, texts)
+
+    def details(self) -> dict[str, float | str]:
+        return {"order": self.chosen_order}
+
+    def save_state(self) -> State:
+        order = np.array(self.chosen_order)
+        return {
+            "order": order,
+            "keys": self._keys,
+            "targets": self._targets,
+            "weights": self._weights,
+        }
+
+    def load_state(self, state: State) -> None:
+        self.chosen_order = int(state["order"])
+        self._keys, self._targets, self._weights = state["keys"], state["targets"], state["weights"]
+
+
+class Ck(C):
+    """C_k: how many of a text's contexts the class holds over k times as often as the rest."""
+
+    k = Real(2.5, "how many times as frequent; inf means in no other class", low=0, high=np.inf)
+
+    def votes(self, own: Counts, others: Counts) -> NDArray[Any]:
+        # No count reaches 2**31, which therefore acts as infinity, and can be multiplied by 0.
+        return own > min(self.k, 2.0**31) * others
+
+
+class Fk(Ck):
+    """F_k: as C_k, but each context weighs as much as its frequency in the class."""
+
+    weight = Choice(
+        "linear", "weigh by the frequency g, or by log(1 + g)", choices=("linear", "log")
+    )
+
+    def votes(self, own: Counts, others: Counts) -> NDArray[Any]:
+        weights: NDArray[Any] = np.log1p(own) if self.weight == "log" else own
+        return np.asarray(weights * super().votes(own, others))
