@@ -13,6 +13,7 @@ from compsent.cli import (
     compare,
     domains,
     explain,
+    lexicon,
     plugin,
     predict,
     strength,
@@ -34,6 +35,7 @@ app.command()(train.train)
 app.command()(predict.predict)
 app.command()(explain.explain)
 app.command()(strength.strength)
+app.command()(lexicon.lexicon)
 app.command()(domains.domains)
 app.command()(backends.backends)
 app.add_typer(plugin.app, name="plugin")

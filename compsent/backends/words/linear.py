@@ -1,0 +1,157 @@
+"""What the word backends share: a score is a sum of term values times weights, plus a constant."""
+
+import warnings
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from compsent.arrays import Floats, Rows, State
+from compsent.backends.words.bags import Analyser, Bag
+from compsent.backends.words.tokens import token_spans, tokenise
+from compsent.backends.words.vocabulary import Vocabulary
+from compsent.estimator import Attribution, CrossEntropyEstimator
+from compsent.options import Integer, Real
+from compsent.prepared import Prepared, take
+
+T = TypeVar("T")
+
+MIN_COUNT_HELP = "Leave out terms that occur fewer times than this in training."
+
+
+class Memo:
+    """Results that hold for every fold of one corpus, such as the contents of a file."""
+
+    def __init__(self) -> None:
+        self.results: dict[Hashable, Any] = {}
+
+    def __call__(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        if (function, arguments) not in self.results:
+            self.results[function, arguments] = function(*arguments)
+        result: T = self.results[function, arguments]
+        return result
+
+
+class LinearWords(CrossEntropyEstimator):
+    """A linear SVM on a bag of terms, each class against the rest."""
+
+    higher_is_better = True
+    discriminative = True
+
+    min_count = Integer(4, MIN_COUNT_HELP, low=1, high=1_000_000)
+    c = Real(1.0, "The SVM's cost of an error; lower is smoother.", low=1e-6, high=1e4)
+
+    analyser: Analyser
+    vocabulary: Vocabulary
+    weights: NDArray[np.float32]  # classes x terms; of two classes, only the second's row
+    intercepts: Floats
+
+    def choose_analyser(self, texts: Sequence[str], once: Memo) -> Analyser:
+        """How to find terms, given the training texts."""
+        return self.analyser
+
+    @abstractmethod
+    def values(self, bag: Bag) -> Floats:
+        """The feature value of each entry of a bag that is within the model's vocabulary."""
+
+    def weigh_terms(self, bag: Bag, targets: Rows, once: Memo) -> None:
+        """Learn whatever `values` needs."""
+
+    def separate(self, bag: Bag, values: Floats, members: Rows) -> tuple[Floats, float]:
+        """The weights and intercept that tell the documents marked 1 from those marked 0."""
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.svm import LinearSVC
+
+        # LIBLINEAR's own default solver and tolerance; scikit-learn's 1e-4 only costs time.
+        svm = LinearSVC(C=self.c, dual=True, tol=0.1, random_state=0)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            svm.fit(bag.matrix(values), members)
+        return svm.coef_[0, : len(bag.vocabulary)], svm.intercept_[0]
+
+    def learn_bag(self, analyser: Analyser, bag: Bag, targets: Rows, once: Memo) -> None:
+        """Fit the model to the terms that `analyser` found."""
+        bag = bag.frequent(self.min_count)
+        self.analyser, self.vocabulary = analyser, bag.vocabulary
+        self.weigh_terms(bag, targets, once)
+        values = self.values(bag)
+        sides = range(len(self.classes)) if len(self.classes) > 2 else [1]
+        self.weights = np.empty((len(sides), len(self.vocabulary)), np.float32)
+        self.intercepts = np.empty(len(sides))
+        for row, side in enumerate(sides):
+            members = (targets == side).astype(np.intp)
+            self.weights[row], self.intercepts[row] = self.separate(bag, values, members)
+
+    def score_bag(self, bag: Bag) -> Floats:
+        """The margins of each document."""
+        bag = bag.within(self.vocabulary)
+        values = self.values(bag)
+        sums = [bag.per_document(values * weights[bag.columns]) for weights in self.weights]
+        return self._by_class(np.column_stack(sums) + self.intercepts)
+
+    def learn(self, texts: Sequence[str], targets: Rows) -> None:
+        once = Memo()
+        analyser = self.choose_analyser(texts, once)
+        self.learn_bag(analyser, analyser.bag(texts), targets, once)
+
+    def estimate(self, texts: Sequence[str]) -> Floats:
+        return self.score_bag(self.analyser.bag(texts))
+
+    def prepare(self, texts: Sequence[str]) -> Prepared[Self]:
+        return PreparedWords(self, texts)
+
+    def attribute(self, text: str) -> Attribution:
+        tokens = tokenise([text])
+        terms = self.analyser.terms(tokens)
+        bag, own_columns = terms.tally(tokens)
+        columns = self.vocabulary.find(bag.vocabulary)[own_columns]
+        known = columns >= 0
+        bag = bag.within(self.vocabulary)
+        shares = self.values(bag) / bag.counts  # a term's occurrences take equal parts
+        parts = (
+            shares[np.searchsorted(bag.columns, columns[known])] * self.weights[:, columns[known]]
+        )
+        starts, ends = token_spans(text).T
+        spans = np.column_stack([starts[terms.first[known]], ends[terms.last[known]]])
+        return Attribution(spans, self._by_class(parts.T), self._by_class(self.intercepts))
+
+    def details(self) -> dict[str, float | str]:
+        return {"terms": len(self.vocabulary)}
+
+    def save_state(self) -> State:
+        return self.vocabulary.state() | {"weights": self.weights, "intercepts": self.intercepts}
+
+    def load_state(self, state: State) -> None:
+        self.vocabulary = Vocabulary.from_state(state)
+        self.weights, self.intercepts = state["weights"], state["intercepts"]
+
+    def _by_class(self, margins: Floats) -> Floats:
+        return margins * [-1.0, 1.0] if len(self.classes) == 2 else margins
+
+
+E = TypeVar("E", bound=LinearWords)
+
+
+class PreparedWords(Prepared[E]):
+    """Finds a corpus's terms once. Each fold takes its rows of that one bag."""
+
+    def __init__(self, estimator: E, texts: Sequence[str]) -> None:
+        super().__init__(estimator, texts)
+        self.once = Memo()
+        self.bags: dict[Analyser, Bag] = {}
+        self._bag(estimator.choose_analyser(texts, self.once))
+
+    def fit(self, rows: Rows, labels: Sequence[Any]) -> None:
+        # Nearly always the whole corpus's analyser, but only the training texts may decide.
+        analyser = self.estimator.choose_analyser(take(self.texts, rows), self.once)
+        targets = self.estimator.number_classes(labels)
+        self.estimator.learn_bag(analyser, self._bag(analyser).take(rows), targets, self.once)
+
+    def estimate(self, rows: Rows) -> Floats:
+        return self.estimator.score_bag(self._bag(self.estimator.analyser).take(rows))
+
+    def _bag(self, analyser: Analyser) -> Bag:
+        if analyser not in self.bags:
+            self.bags[analyser] = analyser.bag(self.texts)
+        return self.bags[analyser]
