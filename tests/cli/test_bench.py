@@ -1,0 +1,91 @@
+import csv
+import json
+import random
+import zlib
+
+import pytest
+
+from compsent import read_corpus
+
+QUICK = ["--repeats", 1, "--jobs", 1]
+ZLIB = ["--backends", "zlib:level=6", *QUICK]
+BINARY = random.Random(0).randbytes(2000) * 3
+
+
+def as_json(done):
+    return json.loads(done.stdout)
+
+
+def test_labelled_data_gets_the_accuracy_that_compare_gives(cli):
+    options = ["--backends", "zlib:level=1/9", "--folds", 2, "--jobs", 1, "--format", "json"]
+    found, compared = (
+        as_json(cli("bench", *options, "--repeats", 2)),
+        as_json(cli("compare", *options)),
+    )
+    text = "".join(f"{text}\n" for text in read_corpus("demo").texts)
+    for level, row, same in zip((1, 9), found["results"], compared["results"], strict=True):
+        size = len(zlib.compress(text.encode(), level))
+        assert row["ratio"] == len(text.encode()) / size
+        assert row["bits_per_character"] == 8 * size / len(text)
+        assert (row["backend"], row["accuracy"]) == (same["backend"], same["accuracy"])
+        assert (row["round_trip"], row["compression_repeats"]) == (True, 2)
+        assert 2 < row["cross_entropy"] < 6
+    assert found["results"][1]["pareto_compression"]
+    assert found["corpus"] == compared["corpus"]
+    assert any("picked on test folds" in note for note in found["notes"])
+
+
+def test_with_no_list_every_codec_takes_any_bytes(cli, tmp_path):
+    (tmp_path / "blob.bin").write_bytes(BINARY)
+    done = cli("bench", "blob.bin", *QUICK, "--format", "json")
+    rows = {row["backend"]: row for row in as_json(done)["results"]}
+    assert rows.keys() >= {"zlib", "ppmd", "bz2", "lzma", "zstd", "brotli"}
+    assert all(row["round_trip"] and row["accuracy"] is None for row in rows.values())
+    assert "plain bytes" in done.stderr
+
+
+def test_each_file_is_compressed_on_its_own(cli, tmp_path):
+    (tmp_path / "folder/inner").mkdir(parents=True)
+    for name in ("one", "folder/two", "folder/inner/three"):
+        (tmp_path / name).write_bytes(BINARY)
+    done = cli("bench", "one", "folder", "-", *ZLIB, "--format", "csv", stdin="piped")
+    [row] = csv.DictReader(done.stdout.splitlines())
+    size = 3 * len(zlib.compress(BINARY)) + len(zlib.compress(b"piped"))
+    assert int(row["compressed_bytes"]) == size
+    assert float(row["bits_per_character"]) == 8 * size / (3 * len(BINARY) + 5)
+
+
+def test_prose_is_not_mistaken_for_a_corpus(cli, tmp_path):
+    prose = "".join(f"{text}\n" for text in read_corpus("demo").texts).encode()
+    (tmp_path / "book.txt").write_bytes(prose)
+    assert f"book.txt: {len(prose):,} bytes" in cli("bench", "book.txt", *ZLIB).stdout
+
+
+def test_raw_takes_a_corpus_as_its_bytes(cli, tmp_path):
+    data = b"".join(b'{"text": "text %d", "label": "%d"}\n' % (n, n % 2) for n in range(20))
+    (tmp_path / "data.jsonl").write_bytes(data)
+    found = as_json(cli("bench", "data.jsonl", "--raw", *ZLIB, "--format", "json"))
+    assert (found["data"]["bytes"], "corpus" in found) == (len(data), False)
+
+
+def test_the_table_of_classifiers_can_be_left_out(cli):
+    assert "| cross entropy |" in cli("bench", *ZLIB, "--folds", 2, "--format", "markdown").stdout
+    plain = cli("bench", *ZLIB, "--no-accuracy").stdout
+    assert "decompress" in plain
+    assert "cross entropy" not in plain
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["--backends", "fk"], "fk is not a compressor"),
+        (["missing.bin"], "missing.bin"),
+        (["empty", "--raw"], "empty is empty"),
+        (["empty", "--raw", "--folds", 3], "without --raw"),
+        (["empty", "--text-column", "review"], "empty"),
+        (["--raw"], "--raw needs DATA"),
+    ],
+)
+def test_bad_input_is_refused(cli, tmp_path, arguments, complaint):
+    (tmp_path / "empty").touch()
+    assert complaint in cli("bench", *arguments, status=2).stderr
