@@ -7,6 +7,7 @@ _CLASSES: dict[str, str] = {
     "c": "contexts.votes:C",
     "ck": "contexts.votes:Ck",
     "fk": "contexts.votes:Fk",
+    "mix": "contexts.mix.backend:Mix",
     # Compressors
     "zlib": "codecs.zlib:Zlib",
     # Words

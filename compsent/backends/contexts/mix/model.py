@@ -1,0 +1,145 @@
+"""A trained `mix`: a weight for every context. Scoring needs NumPy alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from compsent.arrays import Floats, Rows, State
+from compsent.backends.contexts.index import Index, find
+from compsent.backends.contexts.keys import Keys
+from compsent.backends.contexts.mix.features import (
+    PARTS,
+    Occurrences,
+    Reading,
+    Singles,
+    in_batches,
+    index_pieces,
+    worth,
+)
+
+_TABLES = "words", "phrases", "pieces"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Contexts and their weights: a column for each class, or just one if there are two classes."""
+
+    keys: Keys  # ascending
+    weights: Singles
+
+    def margins(self, index: Index, worths: Singles) -> Floats:
+        """For each document, the sum of its known contexts' weights, each times its worth."""
+        known = index.within(self.keys)
+        weights = self.weights.take(known.contexts, axis=0)
+        return _sums(weights * worths.take(known.counts)[:, None], known.offsets)
+
+    def look_up(self, keys: Keys) -> tuple[Singles, Rows]:
+        """These keys' weights, and which keys are unknown: their weights are 0."""
+        positions = find(self.keys, keys)
+        weights = np.zeros((len(keys), self.weights.shape[1]), dtype=np.float32)
+        weights[positions >= 0] = self.weights[positions[positions >= 0]]
+        return weights, np.flatnonzero(positions < 0)
+
+
+@dataclass(frozen=True)
+class Model:
+    """A text's margins are its contexts' weights, added up and divided by its size."""
+
+    words: Table  # a word's weight includes those of its pieces
+    phrases: Table
+    pieces: Table  # for the words that training did not have
+    order: int
+    longest_phrase: int
+    positions: Singles  # the emphasis on each eighth of a text
+    repeats: float  # the emphasis on the log of a context's count
+    padding: float  # added to every text's squared size, so that a few words cannot look certain
+
+    def margins(self, texts: Sequence[str]) -> Floats:
+        """Documents x columns of weights."""
+        found = [np.empty((0, self.words.weights.shape[1]))]
+        for batch in in_batches(texts):
+            reading = Reading.of(batch, self.longest_phrase)
+            words, phrases = reading.words.index(len(batch)), reading.phrases.index(len(batch))
+            total = self._every_word(reading, words).margins(words, self._worths)
+            total += self.phrases.margins(phrases, self._worths)
+            found.append(total / self._sizes(words))
+        return np.concatenate(found)
+
+    def shares(self, text: str) -> tuple[Rows, Floats]:
+        """The spans of the contexts that count in `text`, and each one's share of the margins."""
+        reading = Reading.of([text], self.longest_phrase)
+        words, source = reading.words.index(1), reading.source
+
+        def share_out(found: Occurrences, table: Table) -> tuple[Rows, Floats]:
+            index = found.index(1)
+            contexts = find(index.keys, found.keys)
+            each = self._worths[index.counts] / np.bincount(contexts)
+            shares = (table.look_up(index.keys)[0] * each[:, None])[contexts]
+            spans = np.column_stack([source.starts[found.firsts], source.stops[found.lasts]])
+            counted = shares.any(axis=1)
+            return spans[counted], shares[counted]
+
+        spans, shares = zip(
+            share_out(reading.words, self._every_word(reading, words)),
+            share_out(reading.phrases, self.phrases),
+            strict=True,
+        )
+        return np.concatenate(spans), np.concatenate(shares) / self._sizes(words)
+
+    def save(self) -> State:
+        """The model as named arrays."""
+        state: State = {}
+        for name, value in vars(self).items():
+            if isinstance(value, Table):
+                state |= {f"{name}_keys": value.keys, f"{name}_weights": value.weights}
+            elif not name.startswith("_"):
+                state[name] = np.asarray(value)
+        return state
+
+    @classmethod
+    def load(cls, state: State, columns: int) -> Self:
+        """The reverse of `save`. Raises ValueError if the arrays do not fit together."""
+        words, phrases, pieces = (
+            Table(keys, state[f"{name}_weights"].reshape(len(keys), columns))
+            for name in _TABLES
+            for keys in [state[f"{name}_keys"]]
+        )
+        return cls(
+            words,
+            phrases,
+            pieces,
+            int(state["order"]),
+            int(state["longest_phrase"]),
+            state["positions"].reshape(PARTS),
+            float(state["repeats"]),
+            float(state["padding"]),
+        )
+
+    @cached_property
+    def _worths(self) -> Singles:
+        return worth(self.positions, self.repeats)
+
+    def _every_word(self, reading: Reading, words: Index) -> Table:
+        """Weights for all of a batch's words. A new word gets those of its pieces."""
+        weights, new = self.words.look_up(words.keys)
+        if len(new):
+            pieces = index_pieces(reading.source.spell(reading.examples()[new]), self.order)
+            weights[new] = self.pieces.margins(pieces, np.ones(2, dtype=np.float32))
+        return Table(words.keys, weights)
+
+    def _sizes(self, words: Index) -> Floats:
+        """Unknown words count too, so they dilute the evidence of the known ones."""
+        squares = self._worths.take(words.counts)[:, None] ** 2
+        return np.sqrt(_sums(squares, words.offsets) + self.padding)
+
+
+def _sums(values: NDArray[Any], offsets: Rows) -> Floats:
+    """The sum of the rows between each offset and the next."""
+    sums = np.zeros((len(offsets) - 1, values.shape[1]))
+    occupied = np.flatnonzero(np.diff(offsets))
+    sums[occupied] = np.add.reduceat(values, offsets[occupied], dtype=np.float64)
+    return sums
