@@ -39,7 +39,7 @@ class Prepared(Generic[E_co]):
 
     def estimate(self, rows: Rows) -> Floats:
         """Score rows that the last fit did not learn from."""
-        return self.estimator.estimate(take(self.texts, rows))
+        return np.asarray(self.estimator.estimate(take(self.texts, rows)), dtype=float)
 
     def fit_held_out(self, rows: Rows, labels: Sequence[Any]) -> HeldOut:
         """As `fit`, and also give the held-out scores that a decision rule learns from.

@@ -1,10 +1,13 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import compsent
 
 settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -43,3 +46,20 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return compsent.read_corpus("demo")
+
+
+@pytest.fixture(scope="session")
+def toys(tmp_path_factory):
+    """An environment in which the estimators of tests/toys.py are an installed plugin."""
+    folder = tmp_path_factory.mktemp("site")
+    record = folder / "toys-1.0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: toys\nVersion: 1.0\n")
+    (record / "entry_points.txt").write_text("[compsent]\ntoys = toys\n")
+    shutil.copy(Path(__file__).with_name("toys.py"), folder)
+    return {"PYTHONPATH": str(folder)}

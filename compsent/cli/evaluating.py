@@ -14,6 +14,7 @@ from compsent.corpus import Corpus
 
 if TYPE_CHECKING:
     from compsent.classifier import Method
+    from compsent.evaluation.bench import Benchmark
     from compsent.evaluation.compare import Evaluation
     from compsent.evaluation.running import Resources
 
@@ -109,7 +110,7 @@ def read_both(reading: Reading, data: str | None, test: str | None) -> tuple[Cor
     return corpus, reading.read(test, like=corpus)
 
 
-def finish(evaluation: "Evaluation") -> None:
+def finish(evaluation: "Evaluation | Benchmark") -> None:
     """Exit with 130 after Ctrl-C, and with 1 if a backend failed."""
     if evaluation.interrupted:
         note("Interrupted. The rows that had finished are kept.")

@@ -62,7 +62,7 @@ class Scorer:
         elif task.split != self._split:
             prepared.fit(task.train, task.labels)
         self._split = task.split
-        scores = np.asarray(prepared.estimate(task.test), dtype=float)
+        scores = prepared.estimate(task.test)
         _check(scores, (len(task.test), len(set(task.labels))))
         details = prepared.estimator.details()
         return Piece(scores, time.perf_counter() - began, preparing, decision, details)
@@ -73,6 +73,7 @@ class Scorer:
             prepared.fit(task.train, task.labels)
         else:
             held_out = prepared.fit_held_out(task.train, task.labels)
+            _check(held_out.scores, (len(held_out.positions), len(estimator.classes)))
         texts = take(self._texts, task.train)
         return Decision.learn(estimator, texts, task.labels, held_out, median=task.median)
 

@@ -1,7 +1,7 @@
 """An evaluation as tables and as a JSON document."""
 
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from importlib import metadata
 from typing import Any
@@ -12,6 +12,7 @@ from compsent import __version__
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.metrics import Metrics, Scheme
 from compsent.evaluation.results import Failure, Result
+from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import strength_per_rating
 from compsent.registry import identify
 from compsent.report.table import Column, Table
@@ -131,13 +132,18 @@ def _details(result: Result) -> str:
     return "; ".join(parts)
 
 
+def versions(entries: Iterable[Entry]) -> dict[str, str]:
+    """Of compsent, Python, the libraries that compute, and the plugins in use."""
+    backends = filter(None, (identify(entry.estimator) for entry in entries))
+    plugins = sorted({backend.package for backend in backends} - {"compsent"})
+    libraries = {name: metadata.version(name) for name in (*_LIBRARIES, *plugins)}
+    return {"compsent": __version__, "python": platform.python_version(), **libraries}
+
+
 def provenance(evaluation: Evaluation) -> dict[str, Any]:
     """All that it takes to repeat the run."""
     experiment = evaluation.experiment
     corpus = experiment.corpus
-    backends = filter(None, (identify(row.entry.estimator) for row in evaluation.rows))
-    plugins = sorted({backend.package for backend in backends} - {"compsent"})
-    versions = {name: metadata.version(name) for name in (*_LIBRARIES, *plugins)}
     return {
         "corpus": {
             "name": corpus.name,
@@ -153,7 +159,7 @@ def provenance(evaluation: Evaluation) -> dict[str, Any]:
             "overlap": experiment.overlap,
         },
         "seed": experiment.seed,
-        "versions": {"compsent": __version__, "python": platform.python_version(), **versions},
+        "versions": versions(row.entry for row in evaluation.rows),
     }
 
 

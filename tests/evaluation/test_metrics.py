@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.metrics import precision_recall_fscore_support
+
+from compsent.evaluation.metrics import Metrics, Scheme
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
+def test_metrics_equal_those_of_the_libraries(pairs):
+    truth, predicted = np.array(pairs).T
+    ours = Metrics.of(truth, predicted, list("abcd"))
+    macro = precision_recall_fscore_support(truth, predicted, average="macro", zero_division=0)
+    assert (ours.macro_precision, ours.macro_recall, ours.macro_f1) == pytest.approx(macro[:3])
+    wilson = stats.binomtest(sum(truth == predicted), len(pairs)).proportion_ci(method="wilson")
+    assert (ours.accuracy_low, ours.accuracy_high) == pytest.approx(tuple(wilson))
+    assert ours.euclidean_distance is None
+
+
+def test_distance_is_between_the_labels_values():
+    metrics = Metrics.of(np.array([0, 1, 2, 2]), np.array([0, 0, 2, 0]), ["1", "10", "4"])
+    assert metrics.euclidean_distance == pytest.approx(((81 + 9) / 4) ** 0.5)
+
+
+def test_assessor_schemes():
+    first, second, predicted = np.array([[0, 0, 0, 1], [0, 1, 1, 1], [0, 1, 2, 0]])
+    assert Scheme.truth(first, second, predicted).tolist() == [0, 1, 0, 1]
+    assert Scheme.OR.counted(first, second).tolist() == [0, 1, 2, 3]
+    assert Scheme.AND.counted(first, second).tolist() == [0, 3]
