@@ -11,6 +11,7 @@ from compsent.cli import (
     backends,
     bench,
     compare,
+    corpus,
     domains,
     explain,
     lexicon,
@@ -31,6 +32,7 @@ app = typer.Typer(
 )
 app.command()(compare.compare)
 app.command()(bench.bench)
+app.command()(corpus.corpus)
 app.command()(train.train)
 app.command()(predict.predict)
 app.command()(explain.explain)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import unescape
 from typing import Literal
@@ -17,7 +18,7 @@ _INLINE = (
 _ATTRIBUTE = r"""\s++[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
 _TAG = re.compile(rf"</?(?ai:({_BLOCK})|{_INLINE})(?:{_ATTRIBUTE})*+\s*+/?>")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
-_CASES = {"lower": str.lower, "upper": str.upper, "keep": str}
+_CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "upper": str.upper, "keep": str}
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from compsent.corpus.cells import spell
 from compsent.corpus.cleaning import Cleaning
-from compsent.corpus.records import find_column, spell
+from compsent.corpus.names import find_column
 from compsent.errors import InputError
 
 _PER_DOCUMENT = ("texts", "labels", "rows", "folds", "split", "ratings", "second_labels")

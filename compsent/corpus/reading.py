@@ -1,55 +1,200 @@
-"""The one reader."""
+"""The one reader: any source to a Corpus."""
 
-import gzip
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from compsent.corpus import names
+from compsent.corpus.cells import counted, filled, listed, quoted, spell
+from compsent.corpus.columns import Columns
 from compsent.corpus.documents import Corpus
-from compsent.corpus.records import spell
+from compsent.corpus.forms import open_source
+from compsent.corpus.labels import are_weights, check_classes, check_single, label_cells, spellings
+from compsent.corpus.partitions import read_folds, read_split
+from compsent.corpus.ratings import Scale, check_scales, infer_points, parse_ratings
+from compsent.corpus.records import Hints, Records, Table
+from compsent.corpus.selection import Selection
 from compsent.errors import InputError
+
+Where = str | Iterable[str] | Mapping[str, object] | None
 
 
 def read_corpus(
     source: Any = None,
     labels: Iterable[object] | None = None,
     *,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    second_label_column: str | None = None,
+    text_column: str | int | None = None,
+    label_column: str | int | None = None,
+    second_label_column: str | int | None = None,
     encoding: str | None = None,
     scale: int | None = None,
     source_scale: int | None = None,
     keep_labels: str | Iterable[object] | None = None,
-    where: str | Iterable[str] | None = None,
+    where: Where = None,
     labelled: bool = True,
     like: Corpus | None = None,
 ) -> Corpus:
-    """Read JSON Lines, the demo corpus, or texts with their labels."""
+    """Read labelled documents. The corpus's `notes` say what was read and what was skipped.
+
+    `source` is a file or folder, `"-"` for standard input, `"demo"` (the default), `"polarity"`,
+    a pandas or Polars frame, a list of pairs or dictionaries, or texts beside their `labels`.
+    Columns are found unless they are given, by name or by number from 1.
+
+    `scale` maps ratings out of `source_scale` to 2, 3 or 5 classes. `keep_labels` (`"pos,neg"`)
+    and `where` (`"domain=books"`) select rows. With `labelled=False`, labels are read only if they
+    are evident. A test set read `like` its training corpus gets the same spellings and scale.
+    """
+    check_scales(scale, source_scale)
+    conditions, kept = _conditions(where), _values(keep_labels)
+    chosen = (text_column, label_column, second_label_column)
+    needed = labelled or bool(scale or kept)
+    hints = Hints(encoding, tuple(str(name) for name in chosen if name is not None), needed)
+    with open_source(source, hints) as records:
+        table = Table(records, records.rows)
+    if not any(any(spell(cell).strip() for cell in cells) for cells in table.columns.values()):
+        raise InputError(f"{table.source} is empty; it needs a row for each document")
     if labels is not None:
-        return Corpus(list(source), [spell(label) for label in labels])
-    if keep_labels or where:
-        raise InputError("--labels and --where are not supported yet")
-    demo = source in (None, "demo")
-    path = Path(__file__).with_name("demo.jsonl") if demo else Path(source)
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    rows = [json.loads(line) for line in data.decode(encoding or "utf-8").split("\n") if line]
-    columns = {key: [spell(row.get(key)) for row in rows] for key in rows[0]}
-    stars = columns.get("rating") or columns.get("stars")
-    ratings = [float(star) for star in stars] if stars else None
-    found = columns.get(label_column or "label") or stars or []
-    if scale and ratings:
-        source_scale = source_scale or (10 if max(ratings) > 5 else 5)
-        tops = {2: (7,), 3: (6, 8), 5: (3, 5, 7, 8)}[scale]
-        found = [str(1 + sum(r * 10 / source_scale > top for top in tops)) for r in ratings]
-    return Corpus(
-        columns[text_column or "text"],
-        found,
-        name="the built-in demo corpus (model-written, model-labelled)" if demo else path.name,
-        folds=columns.get("fold"),
-        split=columns.get("split"),
+        _attach(labels, table)
+
+    notes = list(records.notes)
+    columns = Columns(table)
+    text, label, second = map(columns.named, chosen)
+    text = text or columns.text()
+    label = label or _find_label(columns, bool(scale), needed, notes)
+    if text == label:
+        raise InputError(f"{table.source}: {quoted(text)} cannot be both the text and the label")
+
+    rows = Selection(table, notes)
+    texts = _select(rows, text, conditions)
+    assessors = {name: _labels(rows, name, texts, text, kept) for name in (label, second) if name}
+    rating = label if scale else _find_rating(columns, label)
+    points = None
+    if rating:  # from every row, so that a filter cannot change the scale
+        inferred = infer_points(filled(table.columns[rating]))
+        points = source_scale or (like.source_scale if like else None) or inferred
+    if scale and points:
+        mapping = Scale(scale, points)
+        assessors = {name: rows.mapped(cells, mapping.labels) for name, cells in assessors.items()}
+        notes.append(f"Ratings out of {points}, to {scale} classes: {mapping}.")
+    if label and kept:
+        rows.keep("label", assessors[label], kept)
+    found = _respell({name: rows.of(cells) for name, cells in assessors.items()}, like, notes)
+    if label:
+        check_single(found[label], rows.place)
+        if not (like or (label_column and not labelled and are_weights(found[label]))):
+            check_classes(found[label], label, table.source)
+
+    ratings = parse_ratings(rows.cells(rating)) if rating else None
+    corpus = Corpus(
+        rows.of(texts),
+        found[label] if label else [],
+        name=Path(table.source).name or table.source,
+        rows=rows.of(table.numbers),
+        folds=read_folds(columns.called(names.FOLD), rows),
+        split=read_split(columns.called(names.SPLIT), rows),
         ratings=ratings,
-        second_labels=columns[second_label_column] if second_label_column else None,
-        columns=columns,
+        second_labels=found[second] if label and second else None,
+        source_scale=points if ratings else None,
+        columns={name: rows.of(cells) for name, cells in table.columns.items()},
     )
+    if labelled and not like and len(corpus.classes) < 2:
+        raise InputError(
+            f"{table.source}: every document is labelled {quoted(corpus.labels[0])}, but two"
+            " classes are needed; add another, or name another column with --label-column"
+        )
+    return replace(corpus, notes=_summary(corpus, records, text, label) + notes)
+
+
+def _values(given: object) -> list[str]:
+    """One value or several, as text."""
+    if given is None:
+        return []
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return [spell(value) for value in given]
+    return [spell(given)]
+
+
+def _conditions(where: Where) -> dict[str, list[str]]:
+    if isinstance(where, Mapping):
+        return {name: _values(values) for name, values in where.items()}
+    conditions: dict[str, list[str]] = {}
+    for condition in _values(where):
+        name, equals, value = condition.partition("=")
+        if not equals:
+            raise InputError(
+                f"--where {quoted(condition)} must be COLUMN=VALUE, as in domain=books"
+            )
+        conditions.setdefault(name.strip(), []).append(value)
+    return conditions
+
+
+def _attach(labels: Iterable[object], table: Table) -> None:
+    column = list(labels)
+    if len(column) != len(table):
+        raise InputError(f"{len(table):,} texts but {len(column):,} labels; give one for each text")
+    table.columns["label"] = column
+
+
+def _find_label(columns: Columns, rated: bool, needed: bool, notes: list[str]) -> str | None:
+    candidates = columns.labels(rated=rated, needed=needed)
+    if len(candidates) == 1:
+        return candidates[0]
+    if needed:
+        raise InputError(columns.doubt("label", candidates))
+    if candidates:
+        notes.append(f"{columns.doubt('label', candidates)}.")
+    return None
+
+
+def _find_rating(columns: Columns, label: str | None) -> str | None:
+    """The label if it is called a rating, else the one column that is, else a label like one."""
+    if label and names.head_word(label) in names.RATING:
+        return label
+    if len(called := columns.ratings()) == 1:
+        return called[0]
+    ratings = parse_ratings(filled(columns.table.columns[label])) if label else None
+    return label if ratings and min(ratings) > 0 and max(ratings) > 2 else None
+
+
+def _select(rows: Selection, text: str, conditions: dict[str, list[str]]) -> list[str]:
+    """Keep the rows that meet the conditions and have a text. Gives the text of every row."""
+    table = rows.table
+    texts = table.texts(text)
+    empty = {i for i, cell in enumerate(texts) if not cell or cell.isspace()}
+    rows.skip("with nothing in any cell", (i for i in empty if not filled(table.cells(i).values())))
+    for name, values in conditions.items():
+        column = names.find_column(name, list(table.columns), table.source)
+        rows.keep(column, table.columns[column], values)
+    rows.skip("with no text", empty)
+    return texts
+
+
+def _labels(rows: Selection, name: str, texts: list[str], text: str, kept: list[str]) -> list[str]:
+    """Keep the rows that have a label in this column. Gives the label of every row."""
+    cells = label_cells(rows.table.columns[name], rows.table.place, kept)
+    headers = (i for i, cell in enumerate(cells) if cell == name and texts[i].strip() == text)
+    rows.skip("repeating the header", headers)
+    rows.skip(f"with no {quoted(name)}", (i for i, cell in enumerate(cells) if not cell))
+    return cells
+
+
+def _respell(
+    assessors: dict[str, list[str]], like: Corpus | None, notes: list[str]
+) -> dict[str, list[str]]:
+    chosen = spellings(chain(*assessors.values()), like.classes if like else ())
+    if changes := [f"{quoted(old)} as {quoted(new)}" for old, new in chosen.items() if old != new]:
+        notes.append(f"Labels read as one: {listed(changes)}.")
+    return {name: [chosen[cell] for cell in cells] for name, cells in assessors.items()}
+
+
+def _summary(corpus: Corpus, records: Records, text: str, label: str | None) -> list[str]:
+    details = records.details(
+        f"text: {quoted(text)}", f"label: {quoted(label)}" if label else "no labels"
+    )
+    summary = [f"Read {counted(len(corpus), 'document')} from {corpus.name} ({details})."]
+    if label:
+        sizes = (f"{name} ({count:,})" for name, count in corpus.classes.items())
+        summary.append(f"Classes: {listed(sizes, 30)}.")
+    return summary

@@ -1,0 +1,66 @@
+"""The corpus analysis of Ziegelmayer and Schrader (2012, section 2.1), and duplicates."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from compsent.corpus.documents import Corpus
+
+# From a word up to the next full stop, question mark or exclamation mark, or to the text's end.
+_SENTENCE = re.compile(r"\w[^.?!。？！]*")
+
+
+def analyse(corpus: Corpus) -> dict[str, Any]:
+    """Figures of the texts as read, for the whole corpus and for each class."""
+    tallies = {label: _Tally() for label in corpus.classes or [""]}
+    for text, label in zip(corpus.texts, corpus.labels or [""] * len(corpus), strict=True):
+        tallies[label].add(text)
+    repeated = [group for group in corpus.copies() if len(group) > 1]
+    conflicts = [
+        {
+            "rows": [corpus.rows[i] for i in group],
+            "labels": labels,
+            "text": corpus.texts[group[0]][:60],
+        }
+        for group in repeated
+        if corpus.labels and len(set(labels := [corpus.labels[i] for i in group])) > 1
+    ]
+    return {
+        "name": corpus.name,
+        "classes": corpus.classes,
+        **_figures(list(tallies.values())),
+        "duplicates": sum(len(group) - 1 for group in repeated),
+        "conflicting_labels": len(conflicts),
+        "conflicts": conflicts,
+        "per_class": {label: _figures([tallies[label]]) for label in corpus.classes},
+    }
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.lengths: list[int] = []
+        self.vocabulary: set[str] = set()
+        self.words = self.sentences = 0
+
+    def add(self, text: str) -> None:
+        words = text.lower().split()
+        self.lengths.append(len(text))
+        self.vocabulary.update(words)
+        self.words += len(words)
+        self.sentences += max(1, len(_SENTENCE.findall(text)))
+
+
+def _figures(tallies: Sequence[_Tally]) -> dict[str, int | float]:
+    lengths = [length for tally in tallies for length in tally.lengths]
+    words = sum(tally.words for tally in tallies)
+    return {
+        "documents": len(lengths),
+        "characters": sum(lengths),
+        "min_characters": min(lengths),
+        "max_characters": max(lengths),
+        "characters_per_text": sum(lengths) / len(lengths),
+        "words": words,
+        "words_per_text": words / len(lengths),
+        "words_per_sentence": words / sum(tally.sentences for tally in tallies),
+        "distinct_words": len(set().union(*(tally.vocabulary for tally in tallies))),
+    }
