@@ -9,7 +9,12 @@ _CLASSES: dict[str, str] = {
     "fk": "contexts.votes:Fk",
     "mix": "contexts.mix.backend:Mix",
     # Compressors
+    "ppmd": "codecs.ppmd:Ppmd",
     "zlib": "codecs.zlib:Zlib",
+    "bz2": "codecs.bz2:Bz2",
+    "lzma": "codecs.lzma:Lzma",
+    "zstd": "codecs.zstd:Zstd",
+    "brotli": "codecs.brotli:Brotli",
     # Words
     "svm": "words.svm:Svm",
     "nbsvm": "words.nbsvm:Nbsvm",

@@ -1,41 +1,63 @@
-"""Approximate minimum description length: any compressor as a backend."""
+"""Approximate minimum description length (AMDL): any compressor as a backend."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import chain, pairwise
+from typing import Any, Self
 
 import numpy as np
 
 from compsent.arrays import Floats, Rows
-from compsent.estimator import CrossEntropyEstimator
+from compsent.backends.codecs.local import Local
+from compsent.backends.codecs.shards import Layout, cut, encode, sample
+from compsent.estimator import Attribution, CrossEntropyEstimator
 from compsent.options import OrWord, Size
+from compsent.prepared import HeldOut, Prepared, set_aside, take
 
 Meter = Callable[[bytes], float]
 """The bits that a document adds to the compressed form of some fixed history."""
 
+UNLIMITED = 2**40
+SMALLEST_AUTO_SHARD = 2**13
+PIECE = 2**14  # a longer document would push a shard out of reach, so it is measured in pieces
+MOST_PIECES = 16
+
 
 class Codec(CrossEntropyEstimator):
-    """Scores a document by the bits that it adds to a class's compressed training text."""
+    """Scores a document by the bits that it adds to a class's compressed training text.
+
+    A subclass writes `compress`, and may state its `reach` and write `prime`.
+    """
 
     slow_to_estimate = True
 
     shard = OrWord(
-        Size(0, "bytes of training text compressed together", low=256, high=2**30),
+        Size(0, "bytes of training text that are compressed together", low=256, high=2**30),
         "auto",
         "none",
         paper="none",
     )
     budget = OrWord(
-        Size(0, "most training text per class, when in shards", low=256, high=2**40), "auto", "all"
+        Size(0, "most bytes of training text a class, unless shard=none", low=256, high=UNLIMITED),
+        "auto",
+        "all",
     )
 
     reach: int = 2**15
     """How many bytes back the compressor can see."""
 
     auto_shard: int = 2**16
-    """The size that `shard=auto` prefers, if it is within reach."""
+    """The largest shard that `shard=auto` cuts, if it is within reach."""
+
+    auto_whole: int = 2**15
+    """`shard=auto` cuts nothing if no class has more text than this, and it is within reach."""
 
     auto_budget: int = 2**18
-    """What `budget=auto` stands for. Raise it for a fast compressor."""
+    """What `budget=auto` gives each of up to four classes. Raise it for a fast compressor."""
+
+    sharded: bool = False
+    """Whether the last fit cut its text into shards, and so departs from the literal formula."""
 
     @abstractmethod
     def compress(self, data: bytes) -> bytes:
@@ -51,27 +73,109 @@ class Codec(CrossEntropyEstimator):
         return lambda document: 8 * (len(self.compress(history + document)) - alone)
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
-        size = min(self.reach, self.auto_shard) if self.shard == "auto" else self.shard
-        budget = {"auto": self.auto_budget, "all": 2**40}.get(str(self.budget), self.budget)
-        self._shards = []
-        for target in range(len(self.classes)):
-            text = b"".join(_encode(texts[row] + "\n") for row in np.flatnonzero(targets == target))
-            if isinstance(size, str) or len(text) <= size:
-                self._shards.append([text])
-                continue
-            count = max(1, min(-(-len(text) // size), int(budget) // size))
-            starts = np.linspace(0, len(text) - size, count).astype(int)
-            self._shards.append([text[start : start + size] for start in starts])
+        documents: list[dict[int, bytes]] = [{} for _ in self.classes]
+        for row, (text, target) in enumerate(zip(texts, targets.tolist(), strict=True)):
+            documents[target][row] = encode(text) + b"\n"
+        lengths = [sum(map(len, own.values())) for own in documents]
+        budget, size = self._budget(), self._shard_size(max(lengths))
+        if max(lengths) > budget:
+            # With the documents that may be held out left unused, holding out needs no refit.
+            last = set(set_aside(texts, targets.tolist()).tolist())
+            documents = [sample(own, budget, last) for own in documents]
+        self.sharded = size is not None
+        self._use(Layout(documents, budget, size, lower_size=self.shard == "auto"))
+        seen = [sum(min(len(shard), self.reach) for shard in own) for own in self._by_class]
+        self._share_used = sum(map(min, seen, lengths)) / sum(lengths)
+
+    def _budget(self) -> int:
+        if self.shard == "none" or self.budget == "all":
+            return UNLIMITED
+        if self.budget == "auto":
+            return self.auto_budget * 4 // max(4, len(self.classes))
+        return int(self.budget)
+
+    def _shard_size(self, longest: int) -> int | None:
+        if self.shard != "auto":
+            return None if self.shard == "none" else int(self.shard)
+        largest = min(self.auto_shard, self.reach)
+        if longest <= min(self.auto_whole, largest):
+            return None
+        # Many small shards beat a few large ones, so less text gets smaller shards, not fewer.
+        scaled = largest * min(longest, self._budget()) // self.auto_budget
+        return min(largest, self._budget(), max(SMALLEST_AUTO_SHARD, scaled))
+
+    def _use(self, layout: Layout) -> None:
+        self._layout, self._by_class = layout, layout.shards()
+        self._shards = list(chain(*self._by_class))
+        self._meters: Local[list[Meter]] = Local()
 
     def estimate(self, texts: Sequence[str]) -> Floats:
-        documents = [_encode(text) for text in texts]
-        bits = [
-            np.mean([list(map(self.prime(shard), documents)) for shard in shards], axis=0)
-            for shards in self._shards
-        ]
-        lengths = np.array([max(len(text), 1) for text in texts])
-        return np.maximum(np.transpose(bits), 0) / lengths[:, None]
+        return self._bits(texts) / np.array([max(1, len(text)) for text in texts])[:, None]
+
+    def _bits(self, texts: Sequence[str]) -> Floats:
+        """Documents x classes: the mean over each class's shards."""
+        if not len(texts):
+            return np.empty((0, len(self.classes)))
+        documents = [encode(text) for text in texts]
+        longest = PIECE if self.sharded and self.shard == "auto" else UNLIMITED
+        pieces = [cut(document, longest, MOST_PIECES * longest) for document in documents]
+        bits = _means(_means(self._measure(list(chain(*pieces))), self._by_class).T, pieces)
+        scale = [len(d) / len(own[0]) if d else 0 for d, own in zip(documents, pieces, strict=True)]
+        return np.maximum(bits, 0) * np.array(scale)[:, None]  # more input can shorten the output
+
+    def _measure(self, documents: Sequence[bytes]) -> Floats:
+        """Shards x documents."""
+        with self._meters.hold(lambda: list(map(self.prime, self._shards))) as meters:
+            return np.array([list(map(meter, documents)) for meter in meters], dtype=float)
+
+    def attribute(self, text: str) -> Attribution:
+        """Each word's part is what it adds to the bits of the text before it.
+
+        That measures the text once a part, so a long text's parts are runs of words.
+        """
+        most = min(256, 1 + 2**20 // max(1, len(text)))
+        ends = [word.end() for word in re.finditer(r"\s*\S{1,24}", text[: 2**20])]
+        if len(ends) < len(text) / 12:  # a script without spaces
+            ends = list(range(1, min(len(text), 2**20) + 1))
+        step = max(1, -(-len(ends) // most))
+        bounds = [0, *ends[step - 1 : -1 : step], len(text)] if text else [0]
+        totals = self._bits([text[:bound] for bound in bounds])
+        spans = np.array(list(pairwise(bounds)), dtype=np.intp).reshape(-1, 2)
+        return Attribution(spans, np.diff(totals, axis=0) / max(1, len(text)), totals[0])
+
+    def details(self) -> dict[str, float | str]:
+        details: dict[str, float | str] = {}
+        if self.sharded:
+            details["shard"] = max(map(len, self._shards))
+        if self._share_used < 1:
+            details["share_of_training_text_used"] = self._share_used
+        return details
+
+    def prepare(self, texts: Sequence[str]) -> Prepared[Self]:
+        return _SameLayout(self, texts)
 
 
-def _encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")
+class _SameLayout(Prepared[Any]):
+    """Holds documents out of the very shards that the test documents meet.
+
+    A separate fit could sample and cut differently, and teach the decision rule a wrong offset.
+    """
+
+    def fit_held_out(self, rows: Rows, labels: Sequence[Any]) -> HeldOut:
+        self.fit(rows, labels)
+        codec, aside = self.estimator, set_aside(take(self.texts, rows), labels)
+        whole, reduced = codec._layout, codec._layout.without(set(aside.tolist()))
+        if reduced == whole:
+            return HeldOut(aside, self.estimate(rows[aside]))
+        codec._use(reduced)
+        try:
+            return HeldOut(aside, self.estimate(rows[aside]))
+        finally:
+            codec._use(whole)
+
+
+def _means(rows: Floats, groups: Sequence[Sequence[bytes]]) -> Floats:
+    """The mean of each run of rows that is as long as its group."""
+    sizes = np.array([len(group) for group in groups])
+    means: Floats = np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, None]
+    return means

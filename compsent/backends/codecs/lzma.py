@@ -1,0 +1,54 @@
+"""LZMA as a raw stream, since .xz pads its sizes to multiples of four."""
+
+from operator import methodcaller
+from typing import Any
+
+from compsent.backends.codecs.amdl import PIECE
+from compsent.backends.codecs.forking import ForkedCodec
+from compsent.backends.codecs.streams import Stream
+from compsent.options import Integer, OrWord, Size
+
+_WINDOW_BITS = (18, 20, 21, 22, 22, 23, 23, 24, 25, 26)  # by level, as in xz
+
+
+class Lzma(ForkedCodec):
+    """LZMA, as in xz and 7-Zip."""
+
+    level = Integer(3, "compression level", low=0, high=9)
+    window = OrWord(Size(0, "how far back it looks", low=2**15, high=2**30), "auto")
+
+    auto_shard, auto_budget = 2**19, 2**22
+
+    @property
+    def reach(self) -> int:  # type: ignore[override]
+        return self._window - PIECE
+
+    @property
+    def _window(self) -> int:
+        return 1 << _WINDOW_BITS[self.level] if self.window == "auto" else int(self.window)
+
+    def _filters(self, window: int) -> list[dict[str, Any]]:
+        import lzma
+
+        return [{"id": lzma.FILTER_LZMA1, "preset": self.level, "dict_size": window}]
+
+    def compress(self, data: bytes) -> bytes:
+        import lzma
+
+        return lzma.compress(data, lzma.FORMAT_RAW, filters=self._filters(self._window))
+
+    def decompress(self, data: bytes) -> bytes:
+        import lzma
+
+        return lzma.decompress(data, lzma.FORMAT_RAW, filters=self._filters(self._window))
+
+    def stream(self, history: bytes) -> Stream:
+        import lzma
+
+        window = self._window
+        if self.sharded and self.shard == self.window == "auto":
+            window = len(history) + PIECE  # smaller tables leave a fork fewer pages to copy
+        arguments = lzma.FORMAT_RAW, -1, None, self._filters(window)
+        # One call would return with most of the history still waiting, for every fork to redo.
+        opening = [methodcaller("compress", part) for part in (history[:-1], history[-1:])]
+        return Stream("lzma:LZMACompressor", arguments, opening, "compress", methodcaller("flush"))

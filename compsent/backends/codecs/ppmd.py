@@ -1,0 +1,67 @@
+"""PPMd variant H, measured in fractional bits."""
+
+from math import log2
+from operator import methodcaller
+from typing import Any
+
+from compsent.backends.codecs.amdl import UNLIMITED
+from compsent.backends.codecs.forking import ForkedCodec
+from compsent.backends.codecs.streams import Reading, Stream
+from compsent.errors import InputError
+from compsent.options import Integer
+
+_MOST_MEMORY = 2**32 - 2**8
+_ROOM = 2**18  # for a document; a longer one gets a model of its own
+
+# Flushing zeroes the range coder's lower end and keeps its width. Bytes that UTF-8 lacks lie at
+# the very top of the range, so coding them next writes that width out.
+_PROBE = methodcaller("encode", bytes(range(0xFF, 0xF4, -1)))
+
+
+class Ppmd(ForkedCodec):
+    """Prediction by partial matching, as in 7-Zip: the first paper's compressor."""
+
+    order = Integer(6, "context length in bytes", low=2, high=64)
+
+    auto_shard = auto_whole = auto_budget = UNLIMITED
+
+    @property
+    def reach(self) -> int:  # type: ignore[override]
+        return _MOST_MEMORY // self._memory_per_byte - _ROOM
+
+    @property
+    def _memory_per_byte(self) -> int:
+        # A full model restarts in silence. Random data, said twice, takes about 7 x order + 16.
+        return 8 * self.order + 16
+
+    def _memory(self, size: int) -> int:
+        """Enough for `size` bytes and a document. What stays untouched is never resident."""
+        if size > self.reach:
+            raise InputError(
+                f"ppmd of order {self.order} holds {self.reach:,} bytes at most, not {size:,}; "
+                "lower its order, or set a shard size"
+            )
+        return (size + _ROOM) * self._memory_per_byte
+
+    def compress(self, data: bytes) -> bytes:
+        from pyppmd import Ppmd7Encoder
+
+        encoder: Any = Ppmd7Encoder(self.order, self._memory(len(data)))
+        return b"".join([len(data).to_bytes(4), encoder.encode(data), encoder.flush()])
+
+    def decompress(self, data: bytes) -> bytes:
+        from pyppmd import Ppmd7Decoder
+
+        size = int.from_bytes(data[:4])
+        decoder: Any = Ppmd7Decoder(self.order, self._memory(size))
+        return bytes(decoder.decode(data[4:], size)) if size else b""
+
+    def stream(self, history: bytes) -> Stream:
+        arguments = self.order, self._memory(len(history))
+        opening, closing = [methodcaller("encode", history)], methodcaller("flush")
+        return Stream("pyppmd:Ppmd7Encoder", arguments, opening, "encode", closing, _PROBE, _ROOM)
+
+    def length(self, reading: Reading) -> float:
+        size, probed = reading
+        width = int.from_bytes(probed) / 256 ** (len(probed) - 5)
+        return 8 * size - log2(width)

@@ -1,0 +1,62 @@
+"""Zstandard, with the training text as a dictionary that is indexed once."""
+
+from typing import TYPE_CHECKING
+
+from compsent.backends.codecs.amdl import Codec, Meter
+from compsent.options import Flag, Integer, OrWord, Size
+
+if TYPE_CHECKING:
+    from zstandard import ZstdCompressionParameters
+
+
+class Zstd(Codec):
+    """Zstandard, with the training text as its dictionary."""
+
+    level = Integer(6, "compression level", low=1, high=22)
+    window = OrWord(
+        Size(0, "how far back it looks, rounded up to a power of two", low=2**10, high=2**27),
+        "auto",
+    )
+    exact = Flag(False, "compress the training text again with each document")
+
+    auto_budget = 2**22
+
+    @property
+    def reach(self) -> int:  # type: ignore[override]
+        chosen = self._parameters()
+        indexed = max(chosen.hash_log + 3, chosen.chain_log + 1)  # the most that a dictionary has
+        return 1 << min(chosen.window_log, indexed)
+
+    def _parameters(self, size: int = 0, history: int = 0) -> "ZstdCompressionParameters":
+        from zstandard import ZstdCompressionParameters
+
+        wanted = {"source_size": size, "dict_size": history}
+        if self.window != "auto":
+            wanted["window_log"] = (int(self.window) - 1).bit_length()
+        return ZstdCompressionParameters.from_level(self.level, **wanted)
+
+    def compress(self, data: bytes) -> bytes:
+        from zstandard import ZstdCompressor
+
+        return ZstdCompressor(compression_params=self._parameters(len(data))).compress(data)
+
+    def decompress(self, data: bytes) -> bytes:
+        from zstandard import ZstdDecompressor
+
+        return ZstdDecompressor().decompressobj().decompress(data)
+
+    def prime(self, history: bytes) -> Meter:
+        import zstandard
+
+        if self.exact:
+            return super().prime(history)
+        dictionary = zstandard.ZstdCompressionDict(history, zstandard.DICT_TYPE_RAWCONTENT)
+        dictionary.precompute_compress(compression_params=self._parameters(history=len(history)))
+        compressor = zstandard.ZstdCompressor(self.level, dictionary)
+
+        def size(document: bytes) -> int:
+            encoder = compressor.compressobj()  # compress() would copy the dictionary's tables
+            return len(encoder.compress(document)) + len(encoder.flush())
+
+        alone = size(b"")
+        return lambda document: 8 * (size(document) - alone)
