@@ -20,6 +20,7 @@ BASELINES = {
     "frequency": "frequency in reviews",
     "weirdness over news": "weirdness of reviews over news",
     "weirdness over descriptions": "weirdness of reviews over descriptions",
+    "weirdness of the small corpus over news": "weirdness of small corpus over news",
 }
 
 
