@@ -4,8 +4,8 @@ import numpy as np
 
 from compsent.arrays import Floats, Rows
 
-_OFFSET_PENALTY = 0.05
-_SLOPE_PENALTY = 0.05
+_SLOPE_PENALTY, _WEIGHT_PENALTY = 0.05, 0.5
+_TOLERANCE = 1e-6
 
 
 def softmax(logits: Floats) -> Floats:
@@ -14,38 +14,47 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def fit_softmax(
-    leads: Floats, truth: Rows, offsets: Floats, *, learn_offsets: bool
-) -> tuple[float, Floats]:
-    """The positive slope, and the offsets, under which `truth` is likeliest."""
-    spread = float(np.sqrt(np.mean(leads**2))) if leads.any() else 0.0
-    if not spread:
-        return 1e3, offsets
-    x = leads / spread
-    wanted = np.eye(x.shape[1])[truth]
-    start = np.array([1.0, *offsets])
-    penalty = np.array([_SLOPE_PENALTY, *np.full_like(offsets, _OFFSET_PENALTY)])
-    free = slice(None) if learn_offsets else slice(1)
+def fit_softmax(leads: Floats, traits: Floats, base: Floats, truth: Rows) -> tuple[float, Floats]:
+    """Fit `softmax(slope * leads + traits @ weights + base)` to `truth`, by Newton's method.
+
+    `leads` is documents x classes and `traits` documents x anything. The slope stays positive,
+    so that more support never counts against a class. Returns the slope and the weights.
+    """
+    documents, classes = leads.shape
+    spread = np.sqrt(np.mean(leads**2))
+    x, wanted = leads / spread, np.eye(classes)[truth]
+    start = np.array([1.0, *np.zeros(traits.shape[1] * classes)])
+    penalty = np.where(start, _SLOPE_PENALTY, _WEIGHT_PENALTY)
+
+    def chances(w: Floats) -> Floats:
+        return softmax(w[0] * x + traits @ w[1:].reshape(-1, classes) + base)
 
     def loss(w: Floats) -> float:
-        chosen = softmax(w[0] * x + w[1:])[np.arange(len(x)), truth]
-        return float(penalty @ (w - start) ** 2 / 2 - np.log(chosen + 1e-300).sum())
+        likelihoods = chances(w)[np.arange(documents), truth]
+        return float(penalty @ (w - start) ** 2 / 2 - np.log(likelihoods + 1e-300).sum())
 
     w = start
     for _ in range(50):
-        p = softmax(w[0] * x + w[1:])
-        deviation = x - (p * x).sum(axis=1, keepdims=True)
-        gradient = np.array([((p - wanted) * x).sum(), *(p - wanted).sum(axis=0)])
-        hessian = np.diag(penalty)
-        hessian[0, 0] += (p * deviation**2).sum()
-        hessian[0, 1:] = hessian[1:, 0] = (p * deviation).sum(axis=0)
-        hessian[1:, 1:] += np.diag(p.sum(axis=0)) - p.T @ p
-        step = np.zeros_like(w)
-        step[free] = np.linalg.solve(hessian[free, free], (gradient + penalty * (w - start))[free])
+        p = chances(w)
+        gradient = np.array([((p - wanted) * x).sum(), *(traits.T @ (p - wanted)).ravel()])
+        hessian = _hessian(p, x, traits) + np.diag(penalty)
+        step = np.linalg.solve(hessian, gradient + penalty * (w - start))
         current = loss(w)
-        while np.abs(step).max() > 1e-6 and (step[0] >= w[0] or loss(w - step) > current):
+        while np.abs(step).max() > _TOLERANCE and (step[0] >= w[0] or loss(w - step) > current):
             step /= 2
-        if np.abs(step).max() <= 1e-6:
+        if np.abs(step).max() <= _TOLERANCE:
             break
         w = w - step
-    return float(w[0] / spread), w[1:]
+    return float(w[0] / spread), w[1:].reshape(-1, classes)
+
+
+def _hessian(p: Floats, x: Floats, traits: Floats) -> Floats:
+    deviation = x - (p * x).sum(axis=1, keepdims=True)
+    mixed = (traits.T @ (p * deviation)).reshape(-1, 1)
+    weighted = traits[:, :, None] * p[:, None, :]  # documents x traits x classes
+    flat = weighted.reshape(len(p), -1)
+    same_class = np.einsum(
+        "ijc,ck->icjk", np.einsum("di,djc->ijc", traits, weighted), np.eye(len(p.T))
+    )
+    between_weights = same_class.reshape(len(mixed), len(mixed)) - flat.T @ flat
+    return np.block([[(p * deviation**2).sum(), mixed.T], [mixed, between_weights]])

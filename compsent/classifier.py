@@ -30,6 +30,10 @@ class Method:
         paper = protocol == "paper"
         return cls(paper, Cleaning(case=case or ("upper" if paper else "lower")), positive)
 
+    @property
+    def protocol(self) -> str:
+        return "paper" if self.paper else "default"
+
     def positive_among(self, classes: Sequence[object]) -> int | None:
         """The positive class's position, or None unless there are two classes."""
         if self.positive is None:
@@ -61,10 +65,9 @@ class Classifier:
     """A trained model of raw text."""
 
     estimator: CrossEntropyEstimator
-    cleaning: Cleaning
+    method: Method
     decision: Decision
     alphabet: str  # every character of the cleaned training text
-    positive: int | None
     # Cleaned texts and their classes' positions, kept only if the estimator has no other state.
     training: tuple[list[str], Rows] | None
 
@@ -80,18 +83,23 @@ class Classifier:
         if len(texts) != len(labels):
             raise InputError(f"got {len(texts)} texts but {len(labels)} labels; give one each")
         targets = estimator.number_classes(labels)
-        positive = method.positive_among(estimator.classes)
+        method.positive_among(estimator.classes)  # refuse a bad name before the work
         texts = list(map(method.cleaning, texts))
         prepared = estimator.prepare(texts)
         held_out = prepared.fit_held_out(np.arange(len(texts)), labels)
         estimator = prepared.fitted()
         rule = Decision.learn(estimator, texts, labels, held_out, median=method.paper)
         training = (texts, targets) if estimator.save_state() is None else None
-        return cls(estimator, method.cleaning, rule, _alphabet(texts), positive, training)
+        return cls(estimator, method, rule, _alphabet(texts), training)
+
+    @property
+    def positive(self) -> int | None:
+        """The positive class's position, or None unless there are two classes."""
+        return self.method.positive_among(self.estimator.classes)
 
     def classify(self, texts: Sequence[str]) -> Predictions:
         """Scores, probabilities and strength of raw texts."""
-        texts = list(map(self.cleaning, texts))
+        texts = list(map(self.method.cleaning, texts))
         nothing = np.empty((0, len(self.estimator.classes)))
         scores = np.asarray(self.estimator.estimate(texts), dtype=float) if texts else nothing
         lengths = decision.evidence(texts, self.alphabet)

@@ -14,7 +14,7 @@ import numpy as np
 
 from compsent import __version__, registry
 from compsent.arrays import State
-from compsent.classifier import Classifier
+from compsent.classifier import Classifier, Method
 from compsent.corpus import Cleaning
 from compsent.decision import Decision
 from compsent.discovery import Backend
@@ -41,8 +41,9 @@ def save(classifier: Classifier, path: PathLike) -> None:
         "package": backend.package,
         "options": estimator.options,
         "classes": [np.asarray(label).item() for label in estimator.classes],
-        "positive": classifier.positive,
-        "cleaning": asdict(classifier.cleaning),
+        "protocol": classifier.method.protocol,
+        "positive": np.asarray(classifier.method.positive).item(),
+        "cleaning": asdict(classifier.method.cleaning),
         "alphabet": classifier.alphabet,
         "decision": {k: np.asarray(v).tolist() for k, v in vars(classifier.decision).items()},
     }
@@ -105,10 +106,12 @@ def _rebuild(backend: Backend, header: dict[str, Any], state: State, stored: Sta
         estimator.load_state(state)
     numbers: dict[str, Any] = {k: np.array(v, dtype=float) for k, v in header["decision"].items()}
     rule = Decision(**numbers)
-    if {len(rule.prior), len(rule.centre), len(rule.offsets)} != {len(estimator.classes)}:
+    if {len(rule.prior), len(rule.tilts), len(rule.offsets)} != {len(estimator.classes)}:
         raise ValueError("its decision rule does not fit its classes")
-    cleaning = Cleaning(**header["cleaning"])
-    return Classifier(estimator, cleaning, rule, header["alphabet"], header["positive"], training)
+    method = Method(
+        header["protocol"] == "paper", Cleaning(**header["cleaning"]), header["positive"]
+    )
+    return Classifier(estimator, method, rule, header["alphabet"], training)
 
 
 def _arrays(archive: zipfile.ZipFile, folder: str) -> State:

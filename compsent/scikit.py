@@ -67,7 +67,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def explain(self, text: str) -> Explanation | None:
         """Which parts of `text` spoke for which class, if the backend can tell."""
         check_is_fitted(self)
-        return Explanation.of(self.classifier_.estimator, self.classifier_.cleaning(text))
+        return Explanation.of(self.classifier_.estimator, self.classifier_.method.cleaning(text))
 
     def save(self, path: PathLike) -> None:
         """Write a model file for `compsent.load` and `compsent predict`."""
@@ -113,9 +113,9 @@ def load(path: PathLike) -> TextClassifier:
     assert backend
     loaded = TextClassifier(
         str(Spec(backend.name, {}).with_options(estimator.changed_options)),
-        protocol="paper" if classifier.decision.centre.any() else "default",
-        case=classifier.cleaning.case,
-        positive=estimator.classes[0] if classifier.positive == 0 else None,
+        protocol=classifier.method.protocol,
+        case=classifier.method.cleaning.case,
+        positive=classifier.method.positive,
     )
     loaded.classifier_, loaded.classes_ = classifier, np.array(estimator.classes)
     return loaded

@@ -27,14 +27,14 @@ def explain(
     from compsent.report import predictions
 
     classifier = model_file.load(model)
-    estimator = classifier.estimator
+    estimator, cleaned = classifier.estimator, classifier.method.cleaning(text)
     with blaming(type(estimator).__name__):
         found = classifier.classify([text])
-        explanation = Explanation.of(estimator, classifier.cleaning(text))
+        explanation = Explanation.of(estimator, cleaned)
     [record] = predictions.records(estimator.classes, found)
     if explanation is None:
         note("This backend cannot attribute its scores to parts of a text.")
-        explanation = Explanation.whole(estimator, classifier.cleaning(text), found.scores[0])
+        explanation = Explanation.whole(estimator, cleaned, found.scores[0])
     if format == "json":
         scores = dict(zip(record["probabilities"], found.scores[0].tolist(), strict=True))
         document = record | {"scores": scores} | predictions.explanation_document(explanation)

@@ -152,7 +152,7 @@ def provenance(evaluation: Evaluation) -> dict[str, Any]:
             "sha256": experiment.sha256,
         },
         "protocol": {
-            "name": "paper" if experiment.method.paper else "default",
+            "name": experiment.method.protocol,
             "splits": experiment.plan.description,
             "cleaning": asdict(experiment.method.cleaning),
             "scheme": evaluation.judge.scheme if corpus.second_labels else None,
