@@ -14,19 +14,23 @@ Place = Callable[[int], str]  # where in the source a position is
 # What R, pandas, SQL and spreadsheets write for no value. `none` is often a real class.
 _MISSING = re.compile(r"|na|n/a|nan|null|<na>|\\n|#(n/a|[a-z/0]+[!?])")
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)([.,]0+)?")
+_EXPONENT_FORM = re.compile(r"-?\d(\.\d+)?[eE][+-]\d\d")
 _LIST = re.compile(r"""\[\s*(['"]?)[^,]+\1\s*,.+\]""")
 
 
 def tidy(label: str) -> str:
     """Without surrounding space, and with 1.0 as 1."""
     label = " ".join(unicodedata.normalize("NFC", label).replace("\u200b", "").split())
+    if _EXPONENT_FORM.fullmatch(label):  # as NumPy saves numbers
+        return spell(float(label))
     number = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", label).replace("−", "-"))
     return number[1] if number else label
 
 
 def identity(label: str) -> str:
     """What all spellings of a label share."""
-    return unicodedata.normalize("NFKC", tidy(label)).casefold()
+    key = unicodedata.normalize("NFKC", tidy(label)).casefold()
+    return key.removesuffix(".") or key
 
 
 def label_cells(column: Sequence[object], place: Place, kept: Iterable[str] = ()) -> list[str]:
@@ -62,7 +66,9 @@ def spellings(labels: Iterable[str], settled: Iterable[str] = ()) -> dict[str, s
     """For each spelling, the one to use: that in `settled`, or else the commonest."""
     counts = Counter(labels)
     chosen = {identity(label): label for label in settled}
-    for label in sorted(counts, key=lambda label: (counts[label], label), reverse=True):
+    for label in sorted(
+        counts, key=lambda label: (counts[label], -len(label), label), reverse=True
+    ):
         chosen.setdefault(identity(label), label)
     return {label: chosen[identity(label)] for label in counts}
 
@@ -85,7 +91,7 @@ def are_weights(labels: Sequence[str]) -> bool:
 def check_classes(labels: Sequence[str], column: str, source: str) -> None:
     """Refuse a column that tells rows apart instead of grouping them."""
     distinct = len(set(labels))
-    if distinct > (len(labels) * 0.6 if len(labels) >= 20 else max(len(labels) - 1, 5)):
+    if distinct > (len(labels) * 0.6 if len(labels) >= 20 else max(len(labels) - 1, 3)):
         raise InputError(
             f"{source}: {quoted(column)} has {distinct:,} different values in {len(labels):,} rows,"
             " so it is an id or a measure, not a label; name another with --label-column"

@@ -21,6 +21,7 @@ RATING = _names("rating ratings star stars score rate overall оценка ре�
 TOPIC = _names("category topic tag tags intent emotion категория тема")
 FOLD = _names("fold kfold")
 SPLIT = _names("split sheet set subset partition")
+QUALIFIERS = _names("customer user product movie full raw clean cleaned original input true gold")
 USUAL = TEXT | LABEL | RATING | TOPIC | FOLD | {"split", "id"}
 
 

@@ -67,8 +67,14 @@ def read_corpus(
         raise InputError(f"{table.source}: {quoted(text)} cannot be both the text and the label")
 
     rows = Selection(table, notes)
-    texts = _select(rows, text, conditions)
-    assessors = {name: _labels(rows, name, texts, text, kept) for name in (label, second) if name}
+    texts = table.texts(text)
+    assessors = {
+        name: label_cells(table.columns[name], table.place, kept)
+        for name in (label, second)
+        if name
+    }
+    rows.where(conditions)
+    rows.skip_faulty(text, texts, assessors)
     rating = label if scale else _find_rating(columns, label)
     points = None
     if rating:  # from every row, so that a filter cannot change the scale
@@ -156,28 +162,6 @@ def _find_rating(columns: Columns, label: str | None) -> str | None:
         return called[0]
     ratings = parse_ratings(filled(columns.table.columns[label])) if label else None
     return label if ratings and min(ratings) > 0 and max(ratings) > 2 else None
-
-
-def _select(rows: Selection, text: str, conditions: dict[str, list[str]]) -> list[str]:
-    """Keep the rows that meet the conditions and have a text. Gives the text of every row."""
-    table = rows.table
-    texts = table.texts(text)
-    empty = {i for i, cell in enumerate(texts) if not cell or cell.isspace()}
-    rows.skip("with nothing in any cell", (i for i in empty if not filled(table.cells(i).values())))
-    for name, values in conditions.items():
-        column = names.find_column(name, list(table.columns), table.source)
-        rows.keep(column, table.columns[column], values)
-    rows.skip("with no text", empty)
-    return texts
-
-
-def _labels(rows: Selection, name: str, texts: list[str], text: str, kept: list[str]) -> list[str]:
-    """Keep the rows that have a label in this column. Gives the label of every row."""
-    cells = label_cells(rows.table.columns[name], rows.table.place, kept)
-    headers = (i for i, cell in enumerate(cells) if cell == name and texts[i].strip() == text)
-    rows.skip("repeating the header", headers)
-    rows.skip(f"with no {quoted(name)}", (i for i, cell in enumerate(cells) if not cell))
-    return cells
 
 
 def _respell(

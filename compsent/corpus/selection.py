@@ -1,14 +1,19 @@
 """Which of a table's rows become documents, and a note of why the others do not."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from compsent.corpus.cells import counted, listed, quoted, spell
+from compsent.corpus.cells import counted, filled, listed, quoted, spell
 from compsent.corpus.labels import Place, identity, tidy
+from compsent.corpus.names import find_column
 from compsent.corpus.records import Table
 from compsent.errors import InputError
 
 T = TypeVar("T")
+
+_MOST_EMPTY = 0.05
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|итого|всего|合计):?", re.IGNORECASE)
 
 
 class Selection:
@@ -35,16 +40,48 @@ class Selection:
         """Where the source has the value at this index of such a list."""
         return self.table.place(self.positions[index])
 
-    def skip(self, reason: str, positions: Iterable[int]) -> None:
-        """Leave out rows that cannot be documents, and say which."""
+    def where(self, conditions: dict[str, list[str]]) -> None:
+        """Keep the rows that have, in each of these columns, one of its values."""
+        for name, values in conditions.items():
+            column = find_column(name, list(self.table.columns), self.table.source)
+            self.keep(column, self.table.columns[column], values)
+
+    def skip_faulty(self, text: str, texts: list[str], labels: dict[str, list[str]]) -> None:
+        """Leave out what is no document, given the text column and the label columns."""
+        empty = {i for i, cell in enumerate(texts) if not cell or cell.isspace()}
+        blank = (i for i in empty if not filled(self.table.cells(i).values()))
+        self._skip("with nothing in any cell", blank)
+        for name, cells in labels.items():
+            headers = (i for i, cell in enumerate(cells) if cell == name and texts[i] == text)
+            self._skip("repeating the header", headers)
+            self._skip(f"with no {quoted(name)}", (i for i, cell in enumerate(cells) if not cell))
+            last = self.positions[-1]
+            first_cell = filled(self.table.cells(last).values())[0]
+            if _TOTAL.fullmatch(first_cell) and cells.count(cells[last]) == 1:
+                self._skip("of totals", [last])
+        self._settle_empty(empty.intersection(self.positions), next(iter(labels.values()), None))
+
+    def _settle_empty(self, empty: set[int], labels: list[str] | None) -> None:
+        """The odd empty text is a document like any other. Many are ratings without reviews."""
+        if empty and labels and len(empty) <= len(self.positions) * _MOST_EMPTY:
+            classes = {identity(x) for x in {labels[i] for i in self.positions if i not in empty}}
+            if kept := sorted(i for i in empty if identity(labels[i]) in classes):
+                self._mention("Kept", "with a label and an empty text", kept)
+                empty = empty.difference(kept)
+        self._skip("with no text", empty)
+
+    def _skip(self, reason: str, positions: Iterable[int]) -> None:
         faulty = sorted(set(positions).intersection(self.positions))
         if not faulty:
             return
         if len(faulty) == len(self.positions):
             raise InputError(f"{self.table.source} has only rows {reason}; check its columns")
-        rows = listed(map(self.table.row, faulty[:3])) + (", ..." if faulty[3:] else "")
-        self.notes.append(f"Skipped {counted(len(faulty), 'row')} {reason} ({rows}).")
+        self._mention("Skipped", reason, faulty)
         self.positions = sorted(set(self.positions).difference(faulty))
+
+    def _mention(self, verb: str, reason: str, positions: list[int]) -> None:
+        rows = listed(map(self.table.row, positions[:3])) + (", ..." if positions[3:] else "")
+        self.notes.append(f"{verb} {counted(len(positions), 'row')} {reason} ({rows}).")
 
     def keep(self, name: str, column: Sequence[object], wanted: Sequence[str]) -> None:
         """Keep the rows with one of these values, each of which must occur."""

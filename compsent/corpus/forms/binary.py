@@ -35,6 +35,9 @@ def _or_refuse(message: str) -> Iterator[None]:
 def _read_parquet(data: bytes, source: str, hints: Hints) -> Records:
     from arro3.io import read_parquet
 
+    if not data.endswith(b"PAR1"):
+        raise InputError(f"{source} is a Parquet file that is cut off; fetch it again")
+
     def items() -> Iterator[dict[str, Any]]:
         size = rows = 0
         with _or_refuse(f"{source} is a damaged Parquet file; export it again"):

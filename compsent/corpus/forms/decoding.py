@@ -26,7 +26,19 @@ def detect_encoding(data: bytes, source: str) -> str:
         raise InputError(
             f"{source} is not text but {kind}; unpack it, or save it as CSV, xlsx or JSON Lines"
         )
-    return found["encoding"]
+    encoding = found["encoding"]
+    return "utf-8" if not is_unicode(encoding) and _is_damaged_utf8(data) else encoding
+
+
+def is_unicode(encoding: str) -> bool:
+    return encoding.lower().startswith("utf")
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """One bad byte must be reported, and not turn every other row into nonsense."""
+    text = data.decode("utf-8", "replace")
+    damaged = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) - damaged > 2 * damaged
 
 
 def decode_lines(stream: IO[bytes], head: bytes, encoding: str, source: str) -> Iterator[str]:
@@ -47,7 +59,7 @@ def decode_lines(stream: IO[bytes], head: bytes, encoding: str, source: str) -> 
         if isinstance(error, UnicodeDecodeError):
             count += error.object[: error.start].count(b"\n")
         raise InputError(
-            f"{source}, line {count + 1} is not valid {encoding}; name another with --encoding"
+            f"{source}, line {count + 1} is not valid {encoding}; mend it, or give --encoding"
         ) from None
     finally:
         if not stream.closed:

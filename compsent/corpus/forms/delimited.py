@@ -42,23 +42,25 @@ def sniff(sample: list[str], hints: Hints, *, named_as_table: bool) -> Layout | 
     lines = [line[:100_000] for line in sample if line.strip() and not _EXCEL_HINT.fullmatch(line)]
     if not lines:
         return None
-    one_column = Layout("\t" if "\t" in lines[0] else ",", 1, False, frozenset())
     guesses = [_Guess(lines, separator, hints) for separator in _SEPARATORS]
     best = max(guesses, key=lambda guess: (guess.known, guess.share >= 0.9, round(guess.share, 1)))
-    if best.known >= 2:
-        return best.layout()
-    if known_names([lines[0].strip().strip('"')], hints) and not hints.labelled:
-        return one_column if named_as_table or hints.columns else None
-    if hints.labelled or hints.columns:
+    is_name = not set(lines[0]) & _SEPARATORS.keys() and known_names([lines[0].strip()], hints)
+    if best.known >= 2 and (best.share > 0.5 or hints.labelled or hints.columns or named_as_table):
+        is_table = True
+    elif is_name and not hints.labelled:
+        is_table = False
+    elif hints.labelled or hints.columns:
         is_table = best.share > 0.5
     elif named_as_table:
         is_table = best.share > 0.5 and (best.has_labels() or not best.is_padded())
     else:
-        is_table = best.share >= 0.9 and (best.separator == "\t" or best.has_labels())
-        is_table &= bool(best.known) or not best.is_padded()
+        is_tidy = (best.known > 0 or best.has_labels()) and not best.is_padded()
+        is_table = best.share >= 0.9 and (best.separator == "\t" or is_tidy)
     if is_table:
         return best.layout()
-    return one_column if named_as_table else None
+    if named_as_table or (is_name and hints.columns):
+        return Layout(",", 1, False, frozenset())
+    return None
 
 
 class _Guess:
@@ -141,7 +143,9 @@ def _parse(lines: Iterator[str], layout: Layout, source: str, notes: list[str]) 
         if not sound:
             cells, used = _mend(held, layout)
             again.extendleft(reversed(held[used:]))
-            reader, strays, first_stray = start(), strays + 1, first_stray or number
+            reader = start()
+            if '"' in held[0]:
+                strays, first_stray = strays + 1, first_stray or number
         if layout.width == 1 and len(cells) > 1:
             cells = ["".join(held[:used]).rstrip("\r\n")]
         if number > 1 or not _EXCEL_HINT.fullmatch(held[0]):

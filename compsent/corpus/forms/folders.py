@@ -9,7 +9,7 @@ from pathlib import Path
 from compsent.corpus import names
 from compsent.corpus.cells import counted, listed
 from compsent.corpus.forms import files
-from compsent.corpus.forms.decoding import decode, detect_encoding
+from compsent.corpus.forms.decoding import decode, detect_encoding, is_unicode
 from compsent.corpus.limits import MAX_BYTES, check_limit
 from compsent.corpus.partitions import PARTS
 from compsent.corpus.records import Hints, Records, Row
@@ -117,7 +117,7 @@ class _Folder:
         contents = {path: self._bytes(path) for path in paths}
         given = self.hints.encoding
         found = {p: given or detect_encoding(data, str(p)) for p, data in contents.items()}
-        legacy = [path for path in paths if not found[path].lower().startswith("utf")]
+        legacy = [path for path in paths if not is_unicode(found[path])]
         if legacy and not given:
             pooled = detect_encoding(b"\n".join(contents[path] for path in legacy), str(self.root))
             found |= dict.fromkeys(legacy, pooled)

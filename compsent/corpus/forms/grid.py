@@ -39,8 +39,8 @@ def _is_usual(cell: str) -> bool:
     word = names.head_word(cell)
     if word not in names.USUAL or not _could_be_name(cell):
         return False
-    qualifiers = names.words(cell.partition("(")[0])[:-1]
-    return " " not in cell.strip() or names.USUAL.issuperset(qualifiers) or word == "text"
+    before = names.words(cell.partition("(")[0])[:-1]
+    return " " not in cell.strip() or (names.USUAL | names.QUALIFIERS).issuperset(before)
 
 
 def _could_be_name(cell: str) -> bool:
@@ -57,8 +57,7 @@ def find_header(sample: list[list[str]], hints: Hints) -> int | None:
         return known.index(max(known))
     if sample and len(sample[0]) > 1 and _are_positions(sample[0]):
         return 0
-    full = Counter(len(filled(row)) for row in sample if any(row)).most_common(1)
-    if not full:
+    if not any(map(any, sample)):
         return None
     if max(len(filled(row)) for row in sample) == 1:  # one column: only its name can tell
         first = next(i for i, row in enumerate(sample) if any(row))
@@ -103,6 +102,14 @@ def _stands_out(row: list[str], below: list[list[str]]) -> bool:
     return any(are_numbers(v) or are_repeated(v) or are_prose(v) for _, v in columns)
 
 
+def _title_height(sample: list[list[str]], width: int) -> int:
+    """Above a table with no header: rows of one cell that are too short or end in a gap."""
+    top = list(takewhile(lambda row: len(filled(row)) < 2, sample))
+    if not top or len(top) == len(sample):
+        return 0
+    return len(top) if not any(top[-1]) or all(len(row) < width for row in top) else 0
+
+
 def name_cells(
     rows: Iterator[Cells], width: int, source: str, hints: Hints, notes: list[str]
 ) -> Iterator[Row]:
@@ -110,11 +117,13 @@ def name_cells(
     first = list(islice(rows, _SAMPLE))
     sample = [[spell(cell).strip() for cell in cells] for _, cells in first]
     position = find_header(sample, hints)
-    header: list[str] = []
-    if position is not None:
-        header, first = sample[position], first[position + 1 :]
-        if above := sum(map(any, sample[:position])):
-            notes.append(f"Skipped {counted(above, 'row')} above the header.")
+    if position is None:
+        header, top = [], _title_height(sample, width)
+        first = first[top:]
+    else:
+        header, top, first = sample[position], position, first[position + 1 :]
+    if above := sum(map(any, sample[:top])):
+        notes.append(f"Skipped {counted(above, 'row')} above the table.")
     columns = column_names(header + [""] * (width - len(header)))
     for number, cells in chain(first, rows):
         if len(cells) > len(columns) and filled(cells[len(columns) :]):

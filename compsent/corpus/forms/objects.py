@@ -31,7 +31,12 @@ def from_python(data: Any) -> Records:
     items = _table_in(data, "the dictionary") if isinstance(data, Mapping) else data
     if items is None:
         raise InputError("the dictionary must hold columns, as in {'text': [...], 'label': [...]}")
-    return from_items(items, "the list", "Python", "item")
+    return from_items(map(_name_pair, items), "the list", "Python", "item")
+
+
+def _name_pair(item: Any) -> Any:
+    is_pair = type(item) in (tuple, list) and len(item) == 2
+    return {"text": item[0], "label": item[1]} if is_pair else item
 
 
 def from_items(items: Iterable[Any], source: str, form: str, unit: str) -> Records:
@@ -127,7 +132,8 @@ def _read_document(text: str, source: str) -> Records:
             value, end = _DECODER.raw_decode(text, space.end() if space else end)
             values.append(value)
     except _FAULTS as error:
-        raise _invalid(error, source, getattr(error, "lineno", 1)) from None
+        before = text[: getattr(error, "pos", 0)]
+        raise _invalid(error, source, before.rstrip().count("\n") + 1) from None
     table = _table_in(values[0], source) if len(values) == 1 else None
     return from_items(values if table is None else table, source, "JSON", "item")
 
@@ -135,5 +141,5 @@ def _read_document(text: str, source: str) -> Records:
 def _invalid(error: Exception, source: str, line: int) -> InputError:
     cause = "too deep or too long a value"
     if isinstance(error, json.JSONDecodeError):
-        cause = f"{error.msg.removesuffix(' at')} at character {error.colno}"
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
     return InputError(f"{source}, line {line} is not valid JSON ({cause}); mend or remove it")
