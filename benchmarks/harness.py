@@ -1,8 +1,10 @@
 """What the benchmarks share: whole-process measurement, and targets as ratios."""
 
 import argparse
+import json
 import os
-import statistics
+import platform
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,8 +12,11 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 COMPSENT = [sys.executable, "-m", "compsent"]
+# Idle BLAS threads spin, which would add to the peers' CPU time without being their work.
+_ONE_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
@@ -23,18 +28,55 @@ class Cost:
     megabytes: float
     output: str
 
+    @property
+    def json(self) -> Any:
+        return json.loads(self.output)
+
 
 def run(*command: object, repeats: int = 1) -> Cost:
-    """Run a command, and give the cost of its median run by CPU time."""
-    costs = [_run_once([str(part) for part in command]) for _ in range(repeats)]
-    median = statistics.median_low(cost.cpu for cost in costs)
-    return next(cost for cost in costs if cost.cpu == median)
+    """Run a command, and give the cost of its median run by CPU time.
+
+    If BENCHMARK_JOURNAL names a file, measurements are kept there, so that a long run can resume.
+    """
+    words, journal = [str(part) for part in command], os.environ.get("BENCHMARK_JOURNAL")
+    if journal and Path(journal).exists():
+        for entry in map(json.loads, Path(journal).read_text().splitlines()):
+            if entry.pop("command") == words:
+                return Cost(**entry)
+    costs = sorted((_run_once(words) for _ in range(repeats)), key=lambda cost: cost.cpu)
+    median = costs[(repeats - 1) // 2]
+    if journal:
+        with Path(journal).open("a") as file:
+            print(json.dumps({"command": words, **vars(median)}), file=file)
+    return median
+
+
+def compare(data: Path, backends: str, *options: object, repeats: int = 1) -> Cost:
+    """Run `compsent compare` for JSON."""
+    command = [*COMPSENT, "compare", data, "--backends", backends, "--format", "json", *options]
+    return run(*command, repeats=repeats)
+
+
+def peer(name: str, data: Path, *scale: int, repeats: int = 1) -> Cost:
+    """Run one of benchmarks.peers on the same folds."""
+    return run(sys.executable, "-m", "benchmarks.peers", name, data, *scale, repeats=repeats)
+
+
+def machine() -> str:
+    """The hardware and Python that figures were measured on."""
+    cpuinfo = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.+)", cpuinfo.read_text() if cpuinfo.exists() else "")
+    processor = model[1] if model else platform.machine()
+    return (
+        f"{os.cpu_count()} cores ({processor}), {platform.system()}, "
+        f"Python {platform.python_version()}"
+    )
 
 
 def _run_once(command: list[str]) -> Cost:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=errors)
+        process = subprocess.Popen(command, stdout=output, stderr=errors, env=_ONE_THREAD)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -71,12 +113,17 @@ class Target:
         )
 
 
-def main(targets: Callable[[Path], Iterable[Target]]) -> None:
-    """Run one benchmark module's targets. The exit status is 1 if any is missed."""
+def corpora_argument() -> Path:
+    """The folder that the command line names."""
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of corpora")
+    return Path(parser.parse_args().corpora)
+
+
+def main(targets: Callable[[Path], Iterable[Target]]) -> None:
+    """Run one benchmark module's targets. The exit status is 1 if any is missed."""
     missed = False
-    for target in targets(parser.parse_args().corpora):
+    for target in targets(corpora_argument()):
         print(target, flush=True)
         missed |= not target.met
     sys.exit(missed)

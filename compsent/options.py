@@ -169,5 +169,5 @@ def read_columns(path: str, text: str, label: str) -> list[tuple[str, str]]:
     """Two named columns of the file that a `File` option names, row by row."""
     from compsent.corpus import read_corpus
 
-    corpus = read_corpus(path, text_column=text, label_column=label)
+    corpus = read_corpus(path, text_column=text, label_column=label, labelled=False)
     return list(zip(corpus.texts, corpus.labels, strict=True))

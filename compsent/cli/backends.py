@@ -39,7 +39,7 @@ def backends(
         except InputError as error:
             catalogue.problems.append((backend.package, str(error)))
     rows = [entry | {"options": _defaults(entry["options"])} for entry in entries]
-    columns = [Column(key, key) for key in ("name", "summary", "options", "package")]
+    columns = [Column(key, key) for key in ("name", "package", "summary", "options")]
     notes = [f"Broken plugin {package}: {cause}" for package, cause in catalogue.problems]
     problems = [{"package": package, "cause": cause} for package, cause in catalogue.problems]
     table = Table(columns, rows, notes=[*notes, "`compsent backends NAME` explains the options."])

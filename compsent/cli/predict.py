@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from compsent.cli.output import blaming
+from compsent.cli.output import blaming, note
 from compsent.cli.reading import EncodingOption, TextColumnOption
 from compsent.corpus import stream_texts
 from compsent.errors import InputError
@@ -41,7 +41,7 @@ def predict(
     if text and file:
         raise InputError("give either FILE or --text, not both")
     classifier = model_file.load(model)
-    texts = text or stream_texts(file or "-", text_column=text_column, encoding=encoding)
+    texts = text or stream_texts(file or "-", text_column=text_column, encoding=encoding, note=note)
     is_piped = not text and file in (None, "-") and os.name == "posix"
 
     def classified() -> Iterator[records.Record]:
