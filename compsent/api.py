@@ -1,6 +1,8 @@
 """`compsent.compare`, and a result that shows itself in a terminal or a notebook."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from compsent.classifier import Method
@@ -8,14 +10,19 @@ from compsent.corpus import Corpus, read_corpus
 from compsent.evaluation.compare import Evaluation, evaluate
 from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.running import Backends, Resources, entries
-from compsent.report import comparison
+from compsent.files import PathLike, check_outputs
+from compsent.report import comparison, outputs
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+@dataclass(frozen=True, repr=False)
 class Comparison(Evaluation):
     """What `compare` found: `results` has the backends that finished, `failures` the others."""
+
+    call: str  # the Python that reproduces it
+    inputs: list[str]  # the files that it read, which no output may replace
 
     def to_dict(self) -> dict[str, Any]:
         """The document of `compsent compare --format json`."""
@@ -30,6 +37,23 @@ class Comparison(Evaluation):
     def predictions(self) -> list[dict[str, Any]]:
         """Each backend's scores, ratio and label for each test document."""
         return list(comparison.predictions(self))
+
+    def report(self, path: PathLike) -> None:
+        """Write the page of `compsent compare --report`."""
+        check_outputs([path], self.inputs)
+        outputs.check_names(report=path)
+        outputs.write_report(self, path, self.call)
+
+    def plot(self, path: PathLike) -> None:
+        """Write the main figure as .png, .svg or .pdf."""
+        check_outputs([path], self.inputs)
+        outputs.check_names(plot=path)
+        outputs.write_plot(self, path)
+
+    def _repr_html_(self) -> str:
+        from compsent.report.html import fragment
+
+        return fragment(self)
 
     def __repr__(self) -> str:
         return comparison.ranking(self).text()
@@ -65,7 +89,15 @@ def compare(
     or a scheduler's address. `progress` is called with the tasks done and the tasks in all.
     """
     method = Method.named(protocol, case, positive)
+    if not isinstance(backends, str | Mapping):
+        backends = list(backends)  # an iterator could not be read again for the call
     rows = entries(backends, paper=method.paper)
+    data = {"corpus": corpus, "test": test}
+    paths = {name: os.fspath(d) for name, d in data.items() if isinstance(d, str | os.PathLike)}
+    options = {"folds": folds, "seed": seed, "protocol": protocol, "case": case}
+    options |= {"positive": positive, "scheme": scheme}
+    call = _call(paths, backends, test is not None, options)
+    inputs = [*paths.values(), *(file for row in rows for file in row.estimator.files)]
     if not isinstance(corpus, Corpus):
         corpus = read_corpus(corpus)
     if test is not None and not isinstance(test, Corpus):
@@ -74,7 +106,16 @@ def compare(
     found = evaluate(
         corpus, rows, method, resources, test=test, folds=folds, seed=seed, scheme=Scheme(scheme)
     )
-    result = Comparison(found.judge, found.rows)
+    result = Comparison(found.judge, found.rows, call, inputs)
     if result.interrupted:
         raise Interrupted(result)
     return result
+
+
+def _call(paths: dict[str, str], backends: Backends, tested: bool, options: dict[str, Any]) -> str:
+    """A call of `compare` without its defaults. Data that was not a path stands as a variable."""
+    corpus, test = (repr(paths[name]) if name in paths else name for name in ("corpus", "test"))
+    defaults = compare.__kwdefaults__ or {}
+    arguments = [corpus, repr(backends), *([f"test={test}"] if tested else [])]
+    arguments += [f"{key}={value!r}" for key, value in options.items() if value != defaults[key]]
+    return f"compsent.compare({', '.join(arguments)})"

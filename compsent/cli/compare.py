@@ -17,7 +17,7 @@ from compsent.cli.evaluating import (
 from compsent.cli.groups import with_groups
 from compsent.cli.output import Format, FormatOption, show
 from compsent.cli.reading import DataArgument, Reading
-from compsent.files import check_outputs
+from compsent.cli.reporting import Reporting
 
 
 @with_groups
@@ -43,6 +43,7 @@ def compare(
         Path | None,
         typer.Option(metavar="FILE", help="Write each document's scores: .csv, .tsv or .jsonl."),
     ] = None,
+    reporting: Reporting,
 ) -> None:
     """Compare backends on the same folds of labelled text."""
     from compsent.evaluation.compare import evaluate
@@ -53,7 +54,7 @@ def compare(
 
     method = training.method()
     rows = entries(backends, paper=method.paper)
-    check_outputs([predictions], [data, test, *(f for row in rows for f in row.estimator.files)])
+    reporting.check([data, test], rows, predictions)
     corpus, test_corpus = read_both(reading, data, test)
     with working.resources() as resources:
         evaluation = evaluate(
@@ -70,4 +71,5 @@ def compare(
     show(format, document, ranking, *comparison.distribution(evaluation))
     if predictions:
         write_records(predictions, comparison.predictions(evaluation))
+    reporting.write(evaluation)
     finish(evaluation)
