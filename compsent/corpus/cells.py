@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 
 _NUMBER = re.compile(r"[+\-−]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # Thai, Lao, Japanese, Chinese
@@ -46,7 +45,7 @@ def is_number(value: str) -> bool:
 
 def are_numbers(values: Sequence[str]) -> bool:
     """Nearly all are numbers."""
-    return bool(values) and fmean(map(is_number, values)) >= 0.9
+    return sum(map(is_number, values)) >= 0.9 * len(values) > 0
 
 
 def are_repeated(values: Sequence[str]) -> bool:
@@ -56,7 +55,7 @@ def are_repeated(values: Sequence[str]) -> bool:
 
 def are_prose(values: Sequence[str]) -> bool:
     """They average three words or so."""
-    return bool(values) and fmean(_words(value[:100]) for value in values) >= 2.5
+    return sum(_words(value[:100]) for value in values) >= 2.5 * len(values) > 0
 
 
 def _words(value: str) -> float:

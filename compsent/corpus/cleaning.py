@@ -48,6 +48,7 @@ class Cleaning:
 def _without_html(text: str) -> str:
     if "<" in text:
         text = text.replace("<br />", "\n")  # by far the commonest tag, and quicker this way
+    if "<" in text:
         text = _TAG.sub(lambda tag: "\n" if tag[1] else "", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: unescape(entity[0]), text)

@@ -7,7 +7,6 @@ from compsent.corpus.cells import are_numbers, are_prose, are_repeated, filled, 
 from compsent.corpus.records import Table
 from compsent.errors import InputError
 
-_SAMPLE = 300
 _NEVER_LABELS = names.FOLD | names.SPLIT | {"file", "domain", "id", "date"}
 
 
@@ -95,13 +94,14 @@ class Columns:
         return not are_numbers(values) and any(map(str.isalpha, "".join(v[:50] for v in values)))
 
     def _has_classes(self, name: str) -> bool:
-        values = filled(self.table.columns[name])
-        return len(set(values)) > 1 and are_repeated(values)
+        column = self.table.columns[name]
+        values = _sample(column, 5000)
+        return are_repeated(values) and (len(set(values)) > 1 or len(set(filled(column))) > 1)
 
 
-def _sample(column: list[object]) -> list[str]:
+def _sample(column: list[object], size: int = 300) -> list[str]:
     """Filled cells from all over a column."""
-    return filled(column[:: len(column) // _SAMPLE + 1]) or filled(column)[:_SAMPLE]
+    return filled(column[:: len(column) // size + 1]) or filled(column)[:size]
 
 
 def _first(*tiers: list[str]) -> list[str]:

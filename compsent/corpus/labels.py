@@ -36,7 +36,7 @@ def identity(label: str) -> str:
 def label_cells(column: Sequence[object], place: Place, kept: Iterable[str] = ()) -> list[str]:
     """Each cell's label, or "" if it has none. A label in `kept` is one even if it reads `NA`."""
     cells = [c if isinstance(c, str) else _single(c, i, place) for i, c in enumerate(column)]
-    wanted = set(map(identity, kept))
+    wanted = {identity(label) for given in kept for label in given.split(",")}
     labels = {}
     for cell in set(cells):
         key = identity(cell)

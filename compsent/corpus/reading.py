@@ -78,7 +78,8 @@ def read_corpus(
     rating = label if scale else _find_rating(columns, label)
     points = None
     if rating:  # from every row, so that a filter cannot change the scale
-        inferred = infer_points(filled(table.columns[rating]))
+        rated = assessors.values() if scale else [filled(table.columns[rating])]
+        inferred = infer_points(chain(*rated))
         points = source_scale or (like.source_scale if like else None) or inferred
     if scale and points:
         mapping = Scale(scale, points)
@@ -89,7 +90,7 @@ def read_corpus(
     found = _respell({name: rows.of(cells) for name, cells in assessors.items()}, like, notes)
     if label:
         check_single(found[label], rows.place)
-        if not (like or (label_column and not labelled and are_weights(found[label]))):
+        if not (like or scale or (label_column and not labelled and are_weights(found[label]))):
             check_classes(found[label], label, table.source)
 
     ratings = parse_ratings(rows.cells(rating)) if rating else None

@@ -71,7 +71,8 @@ class Selection:
         self._skip("with no text", empty)
 
     def _skip(self, reason: str, positions: Iterable[int]) -> None:
-        faulty = sorted(set(positions).intersection(self.positions))
+        found = set(positions)
+        faulty = [position for position in self.positions if position in found] if found else []
         if not faulty:
             return
         if len(faulty) == len(self.positions):

@@ -31,7 +31,8 @@ def stream_texts(
         if any(cells for _, cells in first):
             columns = Columns(Table(records, first))
             column = columns.named(text_column) or columns.text()
-            note(f"Reading {records.source} ({records.details(f'text: {quoted(column)}')}).")
+            if list(columns.table.columns) != ["text"]:
+                note(f"Reading {records.source} ({records.details(f'text: {quoted(column)}')}).")
         for number, cells in chain(first, records.rows):
             cell = cells.get(column, "")
             if not is_document(cell):

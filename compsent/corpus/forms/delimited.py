@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -115,59 +115,78 @@ def read(lines: Iterator[str], layout: Layout, source: str, hints: Hints) -> Rec
 
 
 def _parse(lines: Iterator[str], layout: Layout, source: str, notes: list[str]) -> Iterator[Cells]:
-    """Parse strictly. A row that fails is mended, and lines that it swallowed are read again."""
-    held: list[str] = []
+    """A row with faulty quotes is mended, and the lines that it swallowed are read again."""
     again: deque[str] = deque()
 
     def next_line() -> str:
-        held.append(again.popleft() if again else next(lines, ""))
-        return held[-1] or held.pop()
+        return again.popleft() if again else next(lines, "")
 
-    def start() -> Iterator[list[str]]:
-        feed = iter(next_line, "")
-        return csv.reader(
-            feed, delimiter=layout.separator, skipinitialspace=layout.padded, strict=True
-        )
-
-    reader, number, strays, first_stray = start(), 1, 0, 0
-    while True:
-        try:
-            cells = next(reader)
-            sound = len(held) == 1 or not _are_rows(held, layout)
-        except StopIteration:
-            break
-        except csv.Error:
-            check_limit(len(held[0]), MAX_DOCUMENT, "characters", f"{source}, line {number}")
-            sound = False
-        used = len(held)
-        if not sound:
+    number, strays = 1, []
+    while line := next_line():
+        held = [line]
+        cells = None if layout.padded else _split_simply(line, layout.separator)
+        if cells is None:
+            check_limit(len(line), MAX_DOCUMENT, "characters", f"{source}, line {number}")
+            cells = _split_strictly(held, next_line, layout)
+        if cells is None or (len(held) > 1 and _are_rows(held, layout)):
             cells, used = _mend(held, layout)
             again.extendleft(reversed(held[used:]))
-            reader = start()
-            if '"' in held[0]:
-                strays, first_stray = strays + 1, first_stray or number
+            del held[used:]
+            strays.append(number)
         if layout.width == 1 and len(cells) > 1:
-            cells = ["".join(held[:used]).rstrip("\r\n")]
-        if number > 1 or not _EXCEL_HINT.fullmatch(held[0]):
+            cells = ["".join(held).rstrip("\r\n")]
+        if number > 1 or not _EXCEL_HINT.fullmatch(line):
             yield number, cells
-        number += used
-        held.clear()
+        number += len(held)
     if strays:
-        notes.append(
-            f"Stray quotes were kept as text in {counted(strays, 'row')}, from line {first_stray}."
-        )
+        rows = counted(len(strays), "row")
+        notes.append(f"Stray quotes were kept as text in {rows}, from line {strays[0]}.")
+
+
+def _split_simply(line: str, separator: str) -> list[str] | None:
+    """A whole row with at most one quoted cell, at several times the csv module's speed."""
+    opening, closing = line.find('"'), line.rfind('"')
+    if opening < 0:
+        return line.rstrip("\r\n").split(separator)
+    before = line[:opening].split(separator)
+    after = line[closing + 1 :].rstrip("\r\n").split(separator)
+    if opening == closing or before.pop() or after.pop(0):
+        return None
+    parts = line[opening + 1 : closing].split('"')
+    if len(parts) % 2 == 0 or any(parts[1::2]):  # a quote inside is not doubled
+        return None
+    return [*before, '"'.join(parts[::2]), *after]
+
+
+def _split_strictly(
+    held: list[str], next_line: Callable[[], str], layout: Layout
+) -> list[str] | None:
+    """The row that starts with the line in `held`, to which any further lines of it are added."""
+
+    def feed() -> Iterator[str]:
+        yield held[0]
+        while line := next_line():
+            held.append(line)
+            yield line
+
+    rows = csv.reader(
+        feed(), delimiter=layout.separator, skipinitialspace=layout.padded, strict=True
+    )
+    try:
+        return next(rows)
+    except csv.Error:
+        return None
 
 
 def _are_rows(lines: list[str], layout: Layout) -> bool:
     """Whether lines inside one pair of quotes are really rows, each with its own label."""
     rows = [_split_loosely(line, layout) for line in lines if line.strip()]
-    return (
-        len(rows) > 1
-        and all(len(row) == layout.width for row in rows)
-        and any(
-            all((i, row[i].strip()) in layout.recurring for row in rows)
-            for i in range(layout.width)
-        )
+    if len(rows) < 2 or any(len(row) != layout.width for row in rows):
+        return False
+    columns = (Counter(map(str.strip, column)) for column in zip(*rows, strict=True))
+    return any(
+        all(value and (n > 1 or (i, value) in layout.recurring) for value, n in counts.items())
+        for i, counts in enumerate(columns)
     )
 
 

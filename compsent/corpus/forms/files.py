@@ -7,7 +7,6 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,8 @@ from compsent.errors import InputError
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 16
+_EVIDENCE = 1 << 20
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([\[{"]|$))')
 _FASTTEXT_LINE = re.compile(r"(?<!\S)__label__[^\s,;]+(?!\S)")
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
@@ -68,13 +68,11 @@ def open_file(path: Path | None, hints: Hints) -> Iterator[Records]:
         if reader := binary.reader_for(head):
             yield reader(read_all(stream, source), source, hints)
             return
-        if hints.streaming:
-            evidence = _first_telling_block(path) if path and path.is_file() else head
-        else:
-            evidence = read_all(stream, source)
-            if len(evidence) > MAX_LINES:
-                check_limit(evidence.count(b"\n"), MAX_LINES, "lines", source)
-            stream = io.BytesIO(evidence)
+        is_file = bool(path and path.is_file())
+        if not hints.streaming and (not is_file or isinstance(stream, gzip.GzipFile)):
+            stream = io.BytesIO(read_all(stream, source))  # so that it can be gone through twice
+        is_pipe = hints.streaming and not is_file
+        evidence = head if is_pipe else _survey(stream, source, whole=not hints.streaming)
         encoding = hints.encoding or detect_encoding(evidence, source)
         lines = decode_lines(stream, head, encoding, source)
         if hints.streaming and not path and not hints.columns:
@@ -96,15 +94,20 @@ def _peek(stream: Any) -> bytes:
     return bytes(stream.peek(_BLOCK) if hasattr(stream, "peek") else stream.getvalue()[:_BLOCK])
 
 
-def _first_telling_block(path: Path) -> bytes:
-    """What shows a large file's encoding may come late in it."""
-    with open_bytes(path) as stream:
-        earlier = b""
-        for block in iter(partial(stream.read, _BLOCK), b""):
-            if not is_plain(block):
-                return bytes(earlier + block + stream.read(_BLOCK))
-            earlier = block
-    return b""
+def _survey(stream: Any, source: str, *, whole: bool) -> bytes:
+    """The first parts that show the encoding, however late they come. `whole` checks limits too."""
+    evidence, lines = b"", 0
+    while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
+        if len(evidence) < _EVIDENCE and not is_plain(block):
+            evidence += block
+        if whole:
+            lines += block.count(b"\n")
+            check_limit(stream.tell(), MAX_BYTES, "bytes", source)
+            check_limit(lines, MAX_LINES, "lines", source)
+        elif len(evidence) >= _EVIDENCE:
+            break
+    stream.seek(0)
+    return evidence
 
 
 def _text_form(lines: Iterator[str], source: str, suffix: str, hints: Hints) -> Records:

@@ -15,7 +15,7 @@ from compsent.corpus.partitions import PARTS
 from compsent.corpus.records import Hints, Records, Row
 
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|thumbs\.db|desktop\.ini", re.IGNORECASE)
-_ABOUT = re.compile(r"(.*\.)?(readme|licen[cs]e)(\..*)?|unsup", re.IGNORECASE)
+_ABOUT = re.compile(r"(.*\.)?(readme|licen[cs]e)(\..*)?", re.IGNORECASE)
 _STRUCTURED = (*files.JSON_SUFFIXES, *files.TABLE_SUFFIXES, ".xlsx", ".xls", ".ods", ".parquet")
 _LABEL_NAMES = names.LABEL | names.RATING
 
@@ -43,10 +43,9 @@ class _Folder:
     def rows(self, folder: Path, common: dict[str, str]) -> Iterator[Row]:
         """`common` holds the cells that the folders above give to every row."""
         entries = _entries(folder)
-        self.skipped += [path for path in entries if _ABOUT.fullmatch(path.name)]
-        entries = [path for path in entries if not _ABOUT.fullmatch(path.name)]
-        folders = [path for path in entries if path.is_dir()]
-        loose = [path for path in entries if not path.is_dir()]
+        folders = [path for path in entries if path.is_dir() and path.name != "unsup"]
+        loose = [path for path in entries if path.is_file() and not _ABOUT.fullmatch(path.name)]
+        self.skipped += sorted(set(entries).difference(folders, loose))
         if not folders or (len(folders) == 1 < len(loose) and folders[0].name.lower() not in PARTS):
             self.skipped += folders
             yield from self._loose_files(loose, common)
@@ -73,9 +72,9 @@ class _Folder:
                 yield from self._table(path, self.hints, {"split": part})
             return
         texts = self._texts([path for path in paths if files.suffix(path) not in _STRUCTURED])
-        numbered = len(paths) > 30 and any(re.search(r"\d", label) for label in labels.values())
+        numbered = any(re.search(r"\d", label) for label in labels.values())
         one_line_each = not any("\n" in text.strip() for text in texts.values())
-        if len(texts) == len(paths) and (numbered or one_line_each):
+        if len(texts) == len(paths) and numbered + one_line_each + (len(paths) > 30) >= 2:
             self.form = "a document a file"
             for path, text in texts.items():
                 yield from self._whole(path, text, common)
@@ -139,12 +138,14 @@ def _entries(folder: Path) -> list[Path]:
     return sorted(entries, key=lambda path: path.name)
 
 
-def _files_below(folder: Path) -> Iterator[Path]:
+def _files_below(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Links are followed, but never round a loop."""
+    above += (folder.resolve(),)
     for path in _entries(folder):
         if path.is_file():
             yield path
-        elif path.is_dir() and not folder.resolve().is_relative_to(path.resolve()):  # no loops
-            yield from _files_below(path)
+        elif path.is_dir() and not any(seen.is_relative_to(path.resolve()) for seen in above):
+            yield from _files_below(path, above)
 
 
 def _distinguishing_parts(paths: list[Path]) -> dict[Path, str]:

@@ -86,7 +86,8 @@ def _column(rows: list[list[str]], position: int) -> list[str]:
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
     """One of its values recurs in the same column, as a label does."""
-    others = [other for other in below if other != row]
+    could_be_header = not any(are_prose([cell]) for cell in row)  # repeated, in joined files
+    others = [other for other in below if other != row or not could_be_header]
     return len(filled(row)) > 1 and any(
         cell.casefold() in map(str.casefold, _column(others, i)) for i, cell in enumerate(row)
     )

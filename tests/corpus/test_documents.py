@@ -1,0 +1,28 @@
+import pytest
+
+from compsent.corpus import Corpus
+from compsent.errors import InputError
+
+
+def test_take_keeps_everything_in_step():
+    corpus = Corpus(
+        ["a", "b", "c"], ["y", "x", "y"], folds=["0", "1", "2"], columns={"Shop": [1.0, None, " z"]}
+    )
+    part = corpus.take([2, 0])
+    assert (part.texts, part.rows, part.folds) == (["c", "a"], [3, 1], ["2", "0"])
+    assert part.column("shop") == ["z", "1"]
+    assert list(corpus.classes.items()) == [("x", 1), ("y", 2)]
+    assert len(corpus.take([])) == 0
+    with pytest.raises(InputError, match="its columns are 'Shop'"):
+        corpus.column("domain")
+
+
+def test_duplicates_are_judged_after_cleaning_and_stay_in_training():
+    corpus = Corpus(["Good", "bad", "good ", "BAD"], split=["test", "train", "train", "train"])
+    assert corpus.without_duplicates().rows == [2, 3]
+    assert corpus.notes == []
+
+
+def test_lists_must_match():
+    with pytest.raises(InputError, match="2 texts but 1 labels"):
+        Corpus(["a", "b"], ["x"])
