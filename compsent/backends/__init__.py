@@ -7,6 +7,7 @@ _CLASSES: dict[str, str] = {
     "c": "contexts.votes:C",
     "ck": "contexts.votes:Ck",
     "fk": "contexts.votes:Fk",
+    "ppm": "contexts.ppm:Ppm",
     "mix": "contexts.mix.backend:Mix",
     # Compressors
     "ppmd": "codecs.ppmd:Ppmd",

@@ -75,20 +75,22 @@ class Spans:
         return keys[inside[: len(keys)]], kept
 
 
-def batches(texts: Sequence[str], overlap: int) -> Iterator[tuple[list[str], Rows]]:
-    """About `BATCH` characters at a time: pieces of text, and which text each is from.
+def batches(
+    texts: Sequence[str], overlap: int, size: int = BATCH
+) -> Iterator[tuple[list[str], Rows]]:
+    """About `size` characters at a time: pieces of text, and which text each is from.
 
     A long text is cut into pieces that share `overlap` characters with the next.
     """
-    pieces, owners, size = [], [], 0
+    pieces, owners, filled = [], [], 0
     for owner, text in enumerate(texts):
-        for start in range(0, len(text) - overlap, BATCH):
-            pieces.append(text[start : start + BATCH + overlap])
+        for start in range(0, len(text) - overlap, size):
+            pieces.append(text[start : start + size + overlap])
             owners.append(owner)
-            size += len(pieces[-1])
-            if size >= BATCH:
+            filled += len(pieces[-1])
+            if filled >= size:
                 yield pieces, np.array(owners)
-                pieces, owners, size = [], [], 0
+                pieces, owners, filled = [], [], 0
     if pieces:
         yield pieces, np.array(owners)
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from compsent.arrays import Floats, Rows, State
 from compsent.backends.contexts.index import Counts, Index, index_texts, ranges, slices
-from compsent.backends.contexts.keys import Keys, Spans, code_points
+from compsent.backends.contexts.keys import Spans, code_points
+from compsent.backends.contexts.table import Table
 from compsent.backends.contexts.training import ClassCounts, Training
 from compsent.backends.contexts.vote_folds import VoteFolds
 from compsent.estimator import Attribution, CrossEntropyEstimator
@@ -48,59 +49,42 @@ class C(CrossEntropyEstimator):
         self.learn_at(self.prepare(texts).choose_order(training), texts, targets)
 
     def learn_at(self, order: int, texts: Sequence[str], targets: Rows) -> None:
-        """Keep the votes that are not zero, ascending by key."""
+        """`learn`, with the order already chosen."""
         training = Training(np.arange(len(texts)), targets, len(self.classes))
         counts = ClassCounts(self.index(texts, order))
-        totals, contexts, weights = counts.totals(training), [], []
+        totals, columns = counts.totals(training), []
         for _, table in counts.tables(training):
             for own in table:
                 seen = np.flatnonzero(own > 0)
                 votes = self.votes(own[seen], totals[seen] - own[seen])
-                contexts.append(seen[votes > 0].astype(np.int32))
-                weights.append(votes[votes > 0])
-        keys = counts.index.keys
-        del counts
-        classes = np.arange(len(contexts), dtype=np.min_scalar_type(len(contexts)))
-        ascending = np.concatenate(contexts).argsort(kind="stable")
-        self.chosen_order = order
-        self._keys: Keys = keys[np.concatenate(contexts)[ascending]]
-        self._targets = classes.repeat([len(part) for part in contexts])[ascending]
-        self._weights = np.concatenate(weights)[ascending]
+                columns.append((counts.index.keys[seen[votes > 0]], votes[votes > 0]))
+        del counts  # make room
+        self.chosen_order, self._votes = order, Table.of(columns)
 
     def estimate(self, texts: Sequence[str]) -> Floats:
         scores = np.zeros((len(texts), len(self.classes)))
         for part in slices([len(text) for text in texts], _SLICE):
             index = self.index(texts[part], self.chosen_order)
-            first, number = self._look_up(index.keys)
+            first, number = self._votes.locate(index.keys)
             for block in index.blocks(np.arange(part.stop - part.start)):
                 each = number[block.contexts]
-                votes = ranges(first[block.contexts], each)
-                rows = block.positions.repeat(block.sums(each)) + part.start
-                cells = rows * len(self.classes) + self._targets[votes]
+                cells = ranges(first[block.contexts], each)
+                rows = part.start + block.positions.repeat(block.sums(each))
+                votes = self._votes.values[cells] * block.counts.astype(float).repeat(each)
                 np.add.at(
-                    scores.ravel(),
-                    cells,
-                    self._weights[votes] * block.counts.astype(float).repeat(each),
+                    scores.ravel(), rows * len(self.classes) + self._votes.targets[cells], votes
                 )
         return scores
 
     def attribute(self, text: str) -> Attribution:
         keys = Spans(code_points([text])[0]).sliding(self.chosen_order)
         distinct, contexts, times = np.unique(keys, return_inverse=True, return_counts=True)
-        first, number = (found[contexts] for found in self._look_up(distinct))
-        starts, votes = np.flatnonzero(number), ranges(first, number)
-        parts = np.zeros((len(starts), len(self.classes)))
-        voters = np.arange(len(starts)).repeat(number[starts])
-        parts[voters, self._targets[votes]] = self._weights[votes]
+        votes = np.column_stack([*map(self._votes.columns(distinct), range(len(self.classes)))])
         if self.count == "documents":  # a context's occurrences share its one vote
-            parts /= times[contexts[starts], None]
+            votes /= times[:, None]
+        starts = np.flatnonzero(votes.any(axis=1)[contexts])
         spans = np.column_stack([starts, starts + self.chosen_order])
-        return Attribution(spans, parts, np.zeros(len(self.classes)))
-
-    def _look_up(self, keys: Keys) -> tuple[Rows, Rows]:
-        """Where each key's votes start, and how many it has."""
-        first = self._keys.searchsorted(keys)
-        return first, self._keys.searchsorted(keys, side="right") - first
+        return Attribution(spans, votes[contexts[starts]], np.zeros(len(self.classes)))
 
     def prepare(self, texts: Sequence[str]) -> VoteFolds[Self]:
         return VoteFolds(self, texts)
@@ -109,17 +93,10 @@ class C(CrossEntropyEstimator):
         return {"order": self.chosen_order}
 
     def save_state(self) -> State:
-        order = np.array(self.chosen_order)
-        return {
-            "order": order,
-            "keys": self._keys,
-            "targets": self._targets,
-            "weights": self._weights,
-        }
+        return {"order": np.array(self.chosen_order)} | self._votes.save("vote")
 
     def load_state(self, state: State) -> None:
-        self.chosen_order = int(state["order"])
-        self._keys, self._targets, self._weights = state["keys"], state["targets"], state["weights"]
+        self.chosen_order, self._votes = int(state["order"]), Table.load("vote", state)
 
 
 class Ck(C):
