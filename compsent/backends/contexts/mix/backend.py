@@ -21,7 +21,7 @@ class Mix(CrossEntropyEstimator):
     higher_is_better = True
     discriminative = True
 
-    order = Integer(5, "the longest piece of a word, in characters", low=1, high=12)
+    order = Integer(5, "the longest piece of a word, in characters", low=2, high=12)
     phrase = Integer(3, "the longest phrase, in words", low=1, high=6)
     cost = Real(0.7, "the price of a training error; lower for noisy labels", low=1e-3, high=100)
     emphasis = Flag(True, "learn how much a word's position and repeats matter")

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compsent.arrays import Rows
-from compsent.backends.contexts.index import Index, index_texts, ranges, runs, slices, tally
-from compsent.backends.contexts.keys import SPARE_BITS, Keys, Spans, offsets_of
+from compsent.backends.contexts.index import Index, ranges, runs, slices, tally
+from compsent.backends.contexts.keys import SPARE_BITS, Keys, Spans, code_points, offsets_of
 from compsent.backends.contexts.mix.words import Words
 
 Singles = NDArray[np.float32]
@@ -21,7 +21,7 @@ Singles = NDArray[np.float32]
 PARTS = 8
 MOST_OCCURRENCES = 32  # a context counts no more for occurring more often than this
 
-_BATCH = 2**19  # characters
+_BATCH = 2**18  # characters
 _PART_BITS = np.uint64(PARTS - 1 << SPARE_BITS)  # of a key, lent to the part that it occurs in
 
 # What each usage means, by its low byte and by its high one.
@@ -109,7 +109,12 @@ def in_batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 
 def index_pieces(words: Sequence[str], order: int) -> Index:
     """Each word's distinct pieces of two to `order` characters, its two ends being spaces."""
-    index = index_texts([f" {word} " for word in words], range(2, order + 1))
+    symbols, offsets = code_points([f" {word} " for word in words])
+    spans, numbers = Spans(symbols), np.arange(len(words), dtype=np.int32)
+    keys, counts = zip(*(spans.windows(size, offsets) for size in range(2, order + 1)), strict=True)
+    index = tally(
+        np.concatenate(keys), np.concatenate([numbers.repeat(n) for n in counts]), len(words)
+    )
     return replace(index, counts=np.ones_like(index.counts))
 
 

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from compsent.arrays import Rows
-from compsent.backends.contexts.index import Index, find, stack
-from compsent.backends.contexts.keys import Keys
+from compsent.backends.contexts.index import Index, find, tally
+from compsent.backends.contexts.keys import Keys, offsets_of
 from compsent.backends.contexts.mix.features import Reading, Singles, in_batches, index_pieces
+
+_PHRASE_HOLDERS = 2  # a phrase that is one document's own would only help to memorise it
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,25 @@ class Matrix:
         offsets = index.offsets.astype(np.int32 if index.offsets[-1] < 2**31 else np.int64)
         shape = len(offsets) - 1, len(index.keys)
         return cls(index.keys, csr_array((index.counts, index.contexts, offsets), shape=shape))
+
+    @classmethod
+    def stacked(cls, parts: Sequence[Index], least: int) -> Self:
+        """All the parts' rows, over the contexts that `least` or more rows hold."""
+        # Tallying the vocabularies numbers them all at once, with no search in a huge array.
+        owners = np.arange(len(parts), dtype=np.int32).repeat([len(part.keys) for part in parts])
+        merged = tally(np.concatenate([part.keys for part in parts]), owners, len(parts))
+        holders = np.concatenate([np.bincount(part.contexts) for part in parts], dtype=float)
+        kept = np.bincount(merged.contexts, holders) >= least
+        numbers = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)[merged.contexts]
+        lengths, contexts, usages = [], [], []
+        for part, start in zip(parts, merged.offsets, strict=False):
+            renumbered = numbers[start:].take(part.contexts)
+            known = np.flatnonzero(renumbered >= 0)
+            lengths.append(np.diff(known.searchsorted(part.offsets)))
+            contexts.append(renumbered[known])
+            usages.append(part.counts[known])
+        offsets = offsets_of(np.concatenate(lengths))
+        return cls.of(Index(merged.keys[kept], offsets, *map(np.concatenate, (contexts, usages))))
 
     def rows(self, rows: Rows) -> Self:
         """These rows, in this order."""
@@ -78,8 +99,8 @@ class Documents:
         vocabulary = Reading.of([" ".join(sorted(spellings))], 1)
         pieces = index_pieces(vocabulary.source.spell(vocabulary.examples()), order)
         return cls(
-            Matrix.of(stack(words)),
-            Matrix.of(stack(phrases)).held_by(2),
+            Matrix.stacked(words, 1),
+            Matrix.stacked(phrases, _PHRASE_HOLDERS),
             Matrix.of(pieces),
             order,
             longest_phrase,
@@ -88,6 +109,6 @@ class Documents:
     def subset(self, rows: Rows) -> Self:
         """Exactly what indexing only these documents would give."""
         words = self.words.rows(rows).held_by(1)
-        phrases = self.phrases.rows(rows).held_by(2)
+        phrases = self.phrases.rows(rows).held_by(_PHRASE_HOLDERS)
         pieces = self.pieces.rows(find(self.words.keys, words.keys)).held_by(1)
         return type(self)(words, phrases, pieces, self.order, self.longest_phrase)

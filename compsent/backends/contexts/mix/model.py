@@ -22,6 +22,7 @@ from compsent.backends.contexts.mix.features import (
 )
 
 _TABLES = "words", "phrases", "pieces"
+_PIECES_IN_A_WORD = 32
 
 
 @dataclass(frozen=True)
@@ -64,15 +65,16 @@ class Model:
         for batch in in_batches(texts):
             reading = Reading.of(batch, self.longest_phrase)
             words, phrases = reading.words.index(len(batch)), reading.phrases.index(len(batch))
-            total = self._every_word(reading, words).margins(words, self._worths)
-            total += self.phrases.margins(phrases, self._worths)
-            found.append(total / self._sizes(words))
+            table, sizes = self._weigh_words(reading, words)
+            total = table.margins(words, self._worths) + self.phrases.margins(phrases, self._worths)
+            found.append(total / sizes)
         return np.concatenate(found)
 
     def shares(self, text: str) -> tuple[Rows, Floats]:
         """The spans of the contexts that count in `text`, and each one's share of the margins."""
         reading = Reading.of([text], self.longest_phrase)
-        words, source = reading.words.index(1), reading.source
+        words, size = self._weigh_words(reading, reading.words.index(1))
+        source = reading.source
 
         def share_out(found: Occurrences, table: Table) -> tuple[Rows, Floats]:
             index = found.index(1)
@@ -84,11 +86,11 @@ class Model:
             return spans[counted], shares[counted]
 
         spans, shares = zip(
-            share_out(reading.words, self._every_word(reading, words)),
+            share_out(reading.words, words),
             share_out(reading.phrases, self.phrases),
             strict=True,
         )
-        return np.concatenate(spans), np.concatenate(shares) / self._sizes(words)
+        return np.concatenate(spans), np.concatenate(shares) / size
 
     def save(self) -> State:
         """The model as named arrays."""
@@ -123,18 +125,21 @@ class Model:
     def _worths(self) -> Singles:
         return worth(self.positions, self.repeats)
 
-    def _every_word(self, reading: Reading, words: Index) -> Table:
-        """Weights for all of a batch's words. A new word gets those of its pieces."""
+    def _weigh_words(self, reading: Reading, words: Index) -> tuple[Table, Floats]:
+        """Weights for all of a batch's words, and each text's size.
+
+        A new word gets the weights of its pieces. It adds to the size like any other, or like
+        several if it is very long, so nonsense dilutes the evidence.
+        """
         weights, new = self.words.look_up(words.keys)
+        bulks = np.ones(len(words.keys), dtype=np.float32)
         if len(new):
             pieces = index_pieces(reading.source.spell(reading.examples()[new]), self.order)
             weights[new] = self.pieces.margins(pieces, np.ones(2, dtype=np.float32))
-        return Table(words.keys, weights)
-
-    def _sizes(self, words: Index) -> Floats:
-        """Unknown words count too, so they dilute the evidence of the known ones."""
-        squares = self._worths.take(words.counts)[:, None] ** 2
-        return np.sqrt(_sums(squares, words.offsets) + self.padding)
+            bulks[new] = np.maximum(np.diff(pieces.offsets) / _PIECES_IN_A_WORD, 1)
+        squares = self._worths.take(words.counts) ** 2 * bulks.take(words.contexts)
+        sizes = np.sqrt(_sums(squares[:, None], words.offsets) + self.padding)
+        return Table(words.keys, weights), sizes
 
 
 def _sums(values: NDArray[Any], offsets: Rows) -> Floats:
