@@ -12,7 +12,7 @@ from compsent.options import Integer
 
 GZIP_FRAME = 18  # the bytes of gzip's header and trailer, which the paper's sizes include
 MOST_KEPT = 8000  # texts whose distances are kept between folds, in at most 512 MB
-BATCH_PAIRS = 2**21  # distances held at once while scoring
+BATCH_PAIRS = 2**20  # distances held at once while scoring
 
 
 class NcdEstimator(CrossEntropyEstimator):
@@ -23,14 +23,14 @@ class NcdEstimator(CrossEntropyEstimator):
     k = Integer(2, "neighbours that vote", low=1, high=10_000)
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
-        self.known, self.targets = list(texts), targets
+        self.known, self.targets = Pool(texts), targets
 
     def estimate(self, texts: Sequence[str]) -> Floats:
         scores = np.empty((len(texts), len(self.classes)))
-        known = np.arange(len(self.known))
+        known = np.arange(len(self.targets))
         step = max(1, BATCH_PAIRS // len(known))
         for start in range(0, len(texts), step):
-            pool = Pool([*self.known, *texts[start : start + step]])
+            pool = Pool(texts[start : start + step], after=self.known)
             unseen = np.arange(len(known), len(pool.documents))
             scores[start : start + step] = self.vote(pool.distances(unseen, known))
         return scores
@@ -63,8 +63,12 @@ class KeptDistances(Prepared):
         self.kept = np.full((len(texts), len(texts)), np.nan)
 
     def fit(self, rows: Rows, labels: Sequence[object]) -> None:
-        super().fit(rows, labels)
-        self.known = rows
+        self.known, self.labels = rows, labels
+        self.estimator.targets = self.estimator.number_classes(labels)
+
+    def fitted(self) -> NcdEstimator:
+        super().fit(self.known, self.labels)
+        return self.estimator
 
     def estimate(self, rows: Rows) -> Floats:
         block = np.ix_(rows, self.known)
@@ -80,45 +84,48 @@ class Pool:
     once zlib's state after x is at hand.
     """
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.documents = [text.encode(errors="surrogatepass") for text in texts]
-        self.sizes = np.array([self.after(document)(b"") for document in self.documents])
-        by_length = sorted(
-            range(len(texts)), key=lambda row: (len(self.documents[row]), texts[row])
-        )
-        self.ranks = np.argsort(by_length)
+    def __init__(self, texts: Sequence[str], after: Self | None = None) -> None:
+        added = [text.encode(errors="surrogatepass") for text in texts]
+        sizes = [prime(document)(b"") for document in added]
+        self.documents: list[bytes] = after.documents + added if after else added
+        self.sizes: Rows = np.concatenate([after.sizes, sizes]) if after else np.array(sizes)
+        keys = [(len(document), document) for document in self.documents]
+        self.ranks = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
 
     def distances(self, rows: Rows, columns: Rows, found: Floats | None = None) -> Floats:
         """The distances, rows x columns. Those that `found` has, as not NaN, are not measured."""
         if found is None:
             found = np.full((len(rows), len(columns)), np.nan)
-        for firsts, seconds, lines in ((rows, columns, found), (columns, rows, found.T)):
-            ranks = self.ranks[seconds]
-            for first, line in zip(firsts, lines, strict=True):
-                wanted = np.isnan(line) & (ranks <= self.ranks[first])
-                if wanted.any():
-                    line[wanted] = self.distances_from(first, seconds[wanted])
-        return found
+        joint = np.zeros(found.shape)
+        missing = np.isnan(found)
+        row_first = self.ranks[rows, None] >= self.ranks[columns]
+        self.measure(rows, columns, missing & row_first, joint)
+        self.measure(columns, rows, (missing & ~row_first).T, joint.T)
+        x, y = self.sizes[rows, None], self.sizes[columns]
+        return np.where(missing, (joint - np.minimum(x, y)) / np.maximum(x, y), found)
 
-    def distances_from(self, first: int, shorter: Rows) -> Floats:
-        size_with = self.after(self.documents[first] + b" ")
-        joint = np.array([size_with(self.documents[row]) for row in shorter.tolist()])
-        size, sizes = self.sizes[first], self.sizes[shorter]
-        return (joint - np.minimum(size, sizes)) / np.maximum(size, sizes)
+    def measure(self, firsts: Rows, seconds: Rows, wanted: np.ndarray, joint: Floats) -> None:
+        """Fill in C(xy) for the wanted pairs of x among `firsts` and y among `seconds`."""
+        sizes: list[int] = []
+        for line in np.flatnonzero(wanted.any(axis=1)).tolist():
+            size_with = prime(self.documents[firsts[line]] + b" ")
+            sizes += [size_with(self.documents[row]) for row in seconds[wanted[line]].tolist()]
+        joint[wanted] = sizes
 
-    def after(self, head: bytes) -> Callable[[bytes], int]:
-        """The gzip size of `head` and a tail no longer than it, compressing `head` only once."""
-        # Copying zlib's state is most of the cost for short texts, so it is made no larger than
-        # the pair needs. zlib keeps 262 bytes of its window free.
-        window = min(15, (2 * len(head) + 262).bit_length())
-        state = zlib.compressobj(9, zlib.DEFLATED, -window, min(8, window - 6))
-        written = GZIP_FRAME + len(state.compress(head))
 
-        def size_with(tail: bytes) -> int:
-            copy = state.copy()
-            return written + len(copy.compress(tail)) + len(copy.flush())
+def prime(head: bytes) -> Callable[[bytes], int]:
+    """The gzip size of `head` and a tail no longer than it, compressing `head` only once."""
+    # zlib's state is copied for each tail, so it is made no larger than the pair needs.
+    # zlib keeps 262 bytes of its window free.
+    window = min(15, (2 * len(head) + 262).bit_length())
+    state = zlib.compressobj(9, zlib.DEFLATED, -window, min(8, window - 6))
+    written = GZIP_FRAME + len(state.compress(head))
 
-        return size_with
+    def size_with(tail: bytes) -> int:
+        copy = state.copy()
+        return written + len(copy.compress(tail)) + len(copy.flush())
+
+    return size_with
 
 
 @hookimpl

@@ -57,13 +57,13 @@ def test_the_vote(k, labels, distances, expected):
 
 
 def test_all_folds_together_measure_each_pair_once(texts, monkeypatch):
-    pairs, measure = [], compsent_ncd.Pool.distances_from
+    pairs, measure = [], compsent_ncd.Pool.measure
 
-    def counting(pool, first, shorter):
-        pairs.extend(frozenset([first, row]) for row in shorter)
-        return measure(pool, first, shorter)
+    def counting(pool, firsts, seconds, wanted, joint):
+        pairs.extend(frozenset([firsts[i], seconds[j]]) for i, j in np.argwhere(wanted))
+        measure(pool, firsts, seconds, wanted, joint)
 
-    monkeypatch.setattr(compsent_ncd.Pool, "distances_from", counting)
+    monkeypatch.setattr(compsent_ncd.Pool, "measure", counting)
     prepared, rows = create("ncd").prepare(texts[:30]), np.arange(30)
     for fold in range(3):
         prepared.fit(rows[rows % 3 != fold], "ab" * 10)
