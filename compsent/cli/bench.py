@@ -26,7 +26,7 @@ def bench(
     data: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[DATA]...",
+            metavar="DATA",
             help="A labelled corpus, as for compare, or any files. The demo by default.",
         ),
     ] = None,
@@ -82,12 +82,11 @@ def bench(
 def _corpus_if_labelled(source: str) -> Corpus | None:
     """The corpus in `source`, or else None and a note that says why it is taken as bytes."""
     try:
-        corpus = Reading().read(source)
-        if len(corpus.classes) < 2:
-            raise InputError(f"{source} has fewer than two classes")
+        return Reading().read(source)
     except InputError as error:
-        if not Path(source).exists():
-            raise
+        path = Path(source)
+        if not (path.is_file() or path.is_dir()):  # a pipe cannot be read a second time
+            hint = "; for plain bytes, add --raw" if source == "-" or path.exists() else ""
+            raise InputError(f"{error}{hint}") from None
         note(f"Measuring plain bytes, as this is not a labelled corpus ({error}).")
         return None
-    return corpus

@@ -1,6 +1,7 @@
 """Measuring one compressor. This runs in a fresh process, whose peak memory is then the codec's."""
 
 import contextlib
+import ctypes
 import statistics
 import sys
 from collections.abc import Callable, Sequence
@@ -87,8 +88,11 @@ def _time(
 
 def _restart_peak() -> int:
     """Forget this process's peak so far, where the system allows, and give the new one."""
-    with contextlib.suppress(OSError):
-        Path("/proc/self/clear_refs").write_text("5")
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError):  # only glibc has it
+            ctypes.CDLL(None).malloc_trim(0)  # or the codec would reuse freed memory unseen
+        with contextlib.suppress(OSError):
+            Path("/proc/self/clear_refs").write_text("5")
     return _peak()
 
 

@@ -68,6 +68,11 @@ def test_raw_takes_a_corpus_as_its_bytes(cli, tmp_path):
     assert (found["data"]["bytes"], "corpus" in found) == (len(data), False)
 
 
+@pytest.mark.parametrize("source", ["-", "/dev/stdin"])
+def test_a_pipe_that_was_tried_as_a_corpus_is_not_measured_in_part(cli, source):
+    assert "add --raw" in cli("bench", source, *ZLIB, stdin="no labels here", status=2).stderr
+
+
 def test_the_table_of_classifiers_can_be_left_out(cli):
     assert "| cross entropy |" in cli("bench", *ZLIB, "--folds", 2, "--format", "markdown").stdout
     plain = cli("bench", *ZLIB, "--no-accuracy").stdout
