@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 _NUMBER = re.compile(r"[+\-−]?\d+([.,]\d+)?([eE][+-]?\d+)?")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # Thai, Lao, Japanese, Chinese
 
 
 def spell(value: object) -> str:
@@ -60,4 +59,7 @@ def are_prose(values: Sequence[str]) -> bool:
 
 def _words(value: str) -> float:
     spaced = sum(word[0].isalpha() or word[-1].isalpha() for word in value.split())
-    return spaced if value.isascii() else spaced + len(_UNSPACED_SCRIPT.findall(value)) / 2
+    if value.isascii():
+        return spaced
+    # Thai, Lao, Japanese and Chinese put no spaces between words.
+    return spaced + sum("\u0e00" <= c <= "\u0eff" or "\u3040" <= c <= "\u9fff" for c in value) / 2

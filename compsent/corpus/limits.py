@@ -4,6 +4,7 @@ from compsent.errors import InputError
 
 MAX_BYTES = 1_000_000_000  # of one source, decompressed
 MAX_LINES = 20_000_000
+MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000  # of a table, the empty ones included
 MAX_DOCUMENT = 50_000_000  # characters
 MAX_CLASSES = 1_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from compsent.corpus.cells import spell
-from compsent.corpus.limits import MAX_CELLS, MAX_DOCUMENT, check_limit
+from compsent.corpus.limits import MAX_CELLS, MAX_COLUMNS, MAX_DOCUMENT, check_limit
 from compsent.errors import InputError
 
 Row = tuple[int, dict[str, Any]]  # its number in the source, and its cells by column
@@ -51,8 +51,9 @@ class Table:
 
     def _widen(self, cells: dict[str, Any]) -> None:
         new = [name for name in cells if name not in self.columns]
-        size = (len(self) + 1) * (len(self.columns) + len(new))
-        check_limit(size, MAX_CELLS, "cells", self.source)
+        width = len(self.columns) + len(new)
+        check_limit(width, MAX_COLUMNS, "columns", self.source)
+        check_limit(width * (len(self) + 1), MAX_CELLS, "cells", self.source)
         self.columns |= {name: [None] * len(self) for name in new}
 
     def __len__(self) -> int:

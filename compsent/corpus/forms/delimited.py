@@ -11,6 +11,7 @@ from compsent.corpus.cells import are_repeated, counted, filled
 from compsent.corpus.forms.grid import HEADER_REACH, Cells, known_names, name_cells
 from compsent.corpus.limits import MAX_DOCUMENT, check_limit
 from compsent.corpus.records import Hints, Records
+from compsent.errors import InputError
 
 # In order of preference: the rarer a character is in prose, the more it means.
 _SEPARATORS = {"\t": "tab", "|": "bar", ";": "semicolon", ",": "comma"}
@@ -121,7 +122,7 @@ def _parse(lines: Iterator[str], layout: Layout, source: str, notes: list[str]) 
     def next_line() -> str:
         return again.popleft() if again else next(lines, "")
 
-    number, strays = 1, []
+    number, reread, strays = 1, 0, []
     while line := next_line():
         held = [line]
         cells = None if layout.padded else _split_simply(line, layout.separator)
@@ -131,6 +132,9 @@ def _parse(lines: Iterator[str], layout: Layout, source: str, notes: list[str]) 
         if cells is None or (len(held) > 1 and _are_rows(held, layout)):
             cells, used = _mend(held, layout)
             again.extendleft(reversed(held[used:]))
+            reread += len(held) - used
+            if reread > 20 * (number + len(held)):  # row after row runs to the file's end
+                raise InputError(f"{source}, line {number}: a quote never closes; remove it")
             del held[used:]
             strays.append(number)
         if layout.width == 1 and len(cells) > 1:
@@ -180,11 +184,13 @@ def _split_strictly(
 
 def _are_rows(lines: list[str], layout: Layout) -> bool:
     """Whether lines inside one pair of quotes are really rows, each with its own label."""
-    rows = [_split_loosely(line, layout) for line in lines if line.strip()]
-    if len(rows) < 2 or any(len(row) != layout.width for row in rows):
-        return False
+    rows = []
+    for line in filter(str.strip, lines):
+        rows.append(_split_loosely(line, layout))
+        if len(rows[-1]) != layout.width:
+            return False
     columns = (Counter(map(str.strip, column)) for column in zip(*rows, strict=True))
-    return any(
+    return len(rows) > 1 and any(
         all(value and (n > 1 or (i, value) in layout.recurring) for value, n in counts.items())
         for i, counts in enumerate(columns)
     )

@@ -96,3 +96,7 @@ def test_any_file_is_read_or_refused(tmp_path_factory, pieces):
     except InputError:
         return
     assert len(corpus.classes) >= 2
+
+
+def test_quotes_that_never_close_cannot_take_quadratic_time(save, refusal):
+    assert "a quote never closes" in refusal(save("text,label\n" + 'a","b\n' * 3000))
