@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from compsent.classifier import Method
@@ -22,7 +23,7 @@ class Comparison(Evaluation):
     """What `compare` found: `results` has the backends that finished, `failures` the others."""
 
     call: str  # the Python that reproduces it
-    inputs: list[str]  # the files that it read, which no output may replace
+    inputs: list[Path]  # the files that it read, which no output may replace
 
     def to_dict(self) -> dict[str, Any]:
         """The document of `compsent compare --format json`."""
@@ -97,7 +98,8 @@ def compare(
     options = {"folds": folds, "seed": seed, "protocol": protocol, "case": case}
     options |= {"positive": positive, "scheme": scheme}
     call = _call(paths, backends, test is not None, options)
-    inputs = [*paths.values(), *(file for row in rows for file in row.estimator.files)]
+    files = [*paths.values(), *(file for row in rows for file in row.estimator.files)]
+    inputs = [Path(file).absolute() for file in files]
     if not isinstance(corpus, Corpus):
         corpus = read_corpus(corpus)
     if test is not None and not isinstance(test, Corpus):

@@ -8,15 +8,16 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.text import Annotation
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 from matplotlib.transforms import Bbox, offset_copy
 
-from compsent.report.canvas import FAINT, INK, label
+from compsent.report.canvas import FAINT, label
 from compsent.report.series import Series
 
-_CROWD, _MOST_LABELS = 10, 30  # points
+_MOST_LABELS = 40
 _MOST_TICK_LETTERS = 60  # along the foot of a chart
 # Where a point's name may go: the offset in points, and the name's own anchor.
 _PLACES = (
@@ -44,13 +45,13 @@ class Scale:
         axis.set_label_text(self.title)
         axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         if self.percent:
-            axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+            axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
             axis.set_major_formatter(lambda x, _: f"{100 * x:g}%" if 0 <= round(x, 9) <= 1 else "")
         if self.log:
             axis.axes.set(**{f"{axis.axis_name}scale": "log"})  # type: ignore[attr-defined]
             low, high = axis.get_data_interval()
             decades = log10(high / low)
-            steps = (1,) if decades > 2.2 else (1, 2, 5) if decades > 0.6 else (1, 1.5, 2, 3, 5, 7)
+            steps = (1,) if decades > 2.2 else (1, 2, 5) if decades > 0.9 else (1, 1.5, 2, 3, 5, 7)
             axis.set_major_locator(LogLocator(subs=steps))
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
             axis.set_minor_formatter(NullFormatter())
@@ -61,6 +62,7 @@ class Point:
     """A row in a trade-off."""
 
     name: str
+    brief: str  # enough beside another point of its series: the swept option's value
     series: Series
     x: float
     y: float
@@ -85,6 +87,7 @@ def legend(axes: Axes, lines: Sequence[tuple[str, Artist]]) -> None:
 
 def trade_off(axes: Axes, points: Sequence[Point], x: Scale, y: Scale) -> None:
     """Named points, filled if they are on the Pareto front, which a line joins."""
+    points = sorted(points, key=lambda point: point.on_front)  # the front is drawn on top
     best = sorted((point.x, point.y) for point in points if point.on_front)
     [line] = axes.plot([x for x, _ in best], [y for _, y in best], "--", color=FAINT, linewidth=1)
     axes.scatter(
@@ -105,8 +108,8 @@ def trade_off(axes: Axes, points: Sequence[Point], x: Scale, y: Scale) -> None:
 class _Names(Artist):
     """Points' names, each put where it hides nothing, once the layout is known.
 
-    Each series' best point chooses first, and then the front. In a crowd only they are named, and
-    a name with no room is left out.
+    Each series' best point is named first and in full, then the front, then the rest. A name with
+    no room is left out.
     """
 
     zorder = 4
@@ -124,13 +127,12 @@ class _Names(Artist):
         line = self._line.get_path().transformed(axes.transData)
         ranked = sorted(self._points, key=lambda point: (not point.on_front, -point.y))
         leaders = {point.series: point for point in reversed(ranked)}
-        if len(ranked) > _CROWD:
-            ranked = [point for point in ranked if point.on_front or point in leaders.values()]
         ranked.sort(key=lambda point: leaders[point.series] is not point)
         for point in ranked[:_MOST_LABELS]:
+            text = label(point.name if leaders[point.series] is point else point.brief)
             free = [
                 (line.intersects_bbox(box, filled=False), number, name, box)
-                for number, name in enumerate(self._candidates(point))
+                for number, name in enumerate(self._candidates(point, text))
                 if not (box := name.get_window_extent(renderer)).count_overlaps(taken)
                 and room.count_contains(box.corners()) == 4
             ]
@@ -139,9 +141,9 @@ class _Names(Artist):
                 name.draw(renderer)
                 taken.append(box.padded(radius / 2))
 
-    def _candidates(self, point: Point) -> list[Annotation]:
-        style = {"color": INK if point.on_front else FAINT, "fontsize": 8.5}
-        text, names = label(point.name), []
+    def _candidates(self, point: Point, text: str) -> list[Annotation]:
+        style = {"color": [0.7 * part for part in to_rgb(point.series.colour)], "fontsize": 8.5}
+        names = []
         for offset, across, down in _PLACES:
             name = Annotation(text, (point.x, point.y), offset, "data", "offset points")
             name.update({"ha": across, "va": down, "figure": self._chart.figure, **style})
@@ -159,7 +161,9 @@ def curves(
     drawn: list[tuple[str, Artist]] = []
     for series, line in lines.items():
         xs, ys = zip(*sorted((place[key], value) for key, value in line.items()), strict=True)
-        [curve] = axes.plot(xs, ys, "o-", color=series.colour, markersize=4, linewidth=1.6)
+        # Colours come round again after ten series.
+        shape = "s--" if series.colour in [other.get_color() for other in axes.lines] else "o-"
+        [curve] = axes.plot(xs, ys, shape, color=series.colour, markersize=4, linewidth=1.6)
         drawn.append((series.name, curve))
     names = [label(name, 14) for _, name in settings]
     step = ceil(len(names) * (max(map(len, names)) + 1) / _MOST_TICK_LETTERS)

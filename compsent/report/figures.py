@@ -152,13 +152,15 @@ class Figures:
         shown = [name for name in train if name in commonest]
         some = f": the {len(shown)} commonest classes" if len(shown) < len(train) else ""
         draw = partial(_shares, sides=sides, classes=shown)
-        return [Panel(f"Share of documents{some}", draw, 1.4 + 0.27 * len(shown))]
+        return [Panel(f"Class shares{some}", draw, 1.4 + 0.27 * len(shown))]
 
     def _colour(self, result: Result) -> str:
         return self._series[result.backend].colour
 
     def _point(self, entry: Entry, x: float, y: float, on_front: bool) -> Point:
-        return Point(entry.name, self._series[entry.name], x, y, on_front)
+        own = self._series[entry.name]
+        brief = setting(entry, own.option)[1] if own.option else entry.name
+        return Point(entry.name, brief, own, x, y, on_front)
 
 
 def _trade_off(title: str, points: list[Point], x: Scale, y: Scale) -> list[Panel]:
@@ -184,5 +186,5 @@ def _shares(axes: Axes, sides: Mapping[str, Mapping[str, int]], classes: Sequenc
         key.append((side, bars[0]))
     charts.name_rows(axes, classes)
     axes.yaxis.grid(False)
-    Scale("share of the side's documents", percent=True).apply(axes.xaxis)
+    Scale("share of documents", percent=True).apply(axes.xaxis)
     charts.legend(axes, key)

@@ -76,7 +76,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["percent"] = "{:.1%}".format
+    environment.filters["percent"] = "{:.2%}".format
     environment.filters["thousands"] = "{:,}".format
     environment.globals |= {"ALPHA": ALPHA, "Passage": views.Passage}
     return environment

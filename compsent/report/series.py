@@ -40,7 +40,7 @@ def series(entries: Sequence[Entry]) -> dict[str, Series]:
     colours = cycle(COLOURS)
     for entry in entries:
         name, option = entry.name, None
-        if entry.swept:
+        if name in specs:
             spec = specs[name]
             counts = {key: len(values[key, spec.name, *spec.options]) for key in spec.options}
             option = max(counts, key=counts.__getitem__)
