@@ -82,7 +82,7 @@ class C(CrossEntropyEstimator):
         votes = np.column_stack([*map(self._votes.columns(distinct), range(len(self.classes)))])
         if self.count == "documents":  # a context's occurrences share its one vote
             votes /= times[:, None]
-        starts = np.flatnonzero(votes.any(axis=1)[contexts])
+        starts = np.flatnonzero(votes.sum(axis=1)[contexts])
         spans = np.column_stack([starts, starts + self.chosen_order])
         return Attribution(spans, votes[contexts[starts]], np.zeros(len(self.classes)))
 
