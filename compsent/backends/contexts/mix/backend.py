@@ -23,7 +23,7 @@ class Mix(CrossEntropyEstimator):
 
     order = Integer(5, "the longest piece of a word, in characters", low=2, high=12)
     phrase = Integer(3, "the longest phrase, in words", low=1, high=6)
-    cost = Real(0.7, "the price of a training error; lower for noisy labels", low=1e-3, high=100)
+    c = Real(0.7, "the cost of a training error; lower for noisy labels", low=1e-3, high=100)
     emphasis = Flag(True, "learn how much a word's position and repeats matter")
 
     _model: Model
@@ -63,7 +63,7 @@ class Mix(CrossEntropyEstimator):
     def _train(self, documents: "Documents", targets: Rows) -> None:
         from compsent.backends.contexts.mix.training import train
 
-        self._model = train(documents, targets, cost=self.cost, emphasis=self.emphasis)
+        self._model = train(documents, targets, cost=self.c, emphasis=self.emphasis)
 
     def _by_class(self, margins: Floats) -> Floats:
         """Two classes share one column of weights, which speaks for the second."""
