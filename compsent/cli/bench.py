@@ -17,6 +17,7 @@ from compsent.cli.evaluating import (
 from compsent.cli.groups import with_groups
 from compsent.cli.output import Format, FormatOption, note, show
 from compsent.cli.reading import Reading
+from compsent.cli.reporting import Reporting
 from compsent.corpus import Corpus
 from compsent.errors import InputError
 
@@ -48,6 +49,7 @@ def bench(
     reading: Reading,
     working: Working,
     format: FormatOption = Format.TABLE,
+    reporting: Reporting,
 ) -> None:
     """Measure compressors: ratio, speed, memory and, on labelled text, accuracy."""
     from compsent.evaluation.bench import benchmark, installed_codecs
@@ -58,6 +60,7 @@ def bench(
 
     method, sources = training.method(), data or ["demo"]
     codecs = entries(installed_codecs() if backends == "all" else backends, paper=method.paper)
+    reporting.check([*sources, test], codecs)
     meant = (test, folding, training, reading) != (None, Folding(), Training(), Reading())
     if meant and (raw or len(sources) > 1):
         raise InputError("options for a corpus need a single DATA, without --raw; drop them")
@@ -76,6 +79,7 @@ def bench(
     with working.resources() as resources:
         found = benchmark(payload, codecs, resources, experiment, repeats)
     show(format, report.document(found) if format is Format.JSON else None, *report.tables(found))
+    reporting.write(found)
     finish(found)
 
 
