@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
@@ -19,9 +20,9 @@ Meter = Callable[[bytes], float]
 """The bits that a document adds to the compressed form of some fixed history."""
 
 UNLIMITED = 2**40
-SMALLEST_AUTO_SHARD = 2**13
 PIECE = 2**14  # a longer document would push a shard out of reach, so it is measured in pieces
 MOST_PIECES = 16
+_WORD = re.compile(r"[^\W\u2e80-\u9fff]{1,24}|\S")  # or a sign, or a CJK character
 
 
 class Codec(CrossEntropyEstimator):
@@ -49,6 +50,9 @@ class Codec(CrossEntropyEstimator):
 
     auto_shard: int = 2**16
     """The largest shard that `shard=auto` cuts, if it is within reach."""
+
+    auto_least: int = 2**13
+    """The smallest that it prefers, for classes with little text."""
 
     auto_whole: int = 2**15
     """`shard=auto` cuts nothing if no class has more text than this, and it is within reach."""
@@ -87,22 +91,24 @@ class Codec(CrossEntropyEstimator):
         seen = [sum(min(len(shard), self.reach) for shard in own) for own in self._by_class]
         self._share_used = sum(map(min, seen, lengths)) / sum(lengths)
 
+    @property
+    def _auto_budget(self) -> int:
+        return self.auto_budget * 4 // max(4, len(self.classes))
+
     def _budget(self) -> int:
         if self.shard == "none" or self.budget == "all":
             return UNLIMITED
-        if self.budget == "auto":
-            return self.auto_budget * 4 // max(4, len(self.classes))
-        return int(self.budget)
+        return self._auto_budget if self.budget == "auto" else int(self.budget)
 
     def _shard_size(self, longest: int) -> int | None:
         if self.shard != "auto":
             return None if self.shard == "none" else int(self.shard)
-        largest = min(self.auto_shard, self.reach)
+        largest = min(self.auto_shard, self.reach, self._budget())
         if longest <= min(self.auto_whole, largest):
             return None
         # Many small shards beat a few large ones, so less text gets smaller shards, not fewer.
-        scaled = largest * min(longest, self._budget()) // self.auto_budget
-        return min(largest, self._budget(), max(SMALLEST_AUTO_SHARD, scaled))
+        count = max(1, self._auto_budget // largest)
+        return min(largest, max(self.auto_least, ceil(longest / count)))
 
     def _use(self, layout: Layout) -> None:
         self._layout, self._by_class = layout, layout.shards()
@@ -110,18 +116,18 @@ class Codec(CrossEntropyEstimator):
         self._meters: Local[list[Meter]] = Local()
 
     def estimate(self, texts: Sequence[str]) -> Floats:
-        return self._bits(texts) / np.array([max(1, len(text)) for text in texts])[:, None]
+        if not len(texts):
+            return np.empty((0, len(self.classes)))
+        return np.asarray(self._bits(texts) / [[max(1, len(text))] for text in texts])
 
     def _bits(self, texts: Sequence[str]) -> Floats:
         """Documents x classes: the mean over each class's shards."""
-        if not len(texts):
-            return np.empty((0, len(self.classes)))
         documents = [encode(text) for text in texts]
         longest = PIECE if self.sharded and self.shard == "auto" else UNLIMITED
         pieces = [cut(document, longest, MOST_PIECES * longest) for document in documents]
         bits = _means(_means(self._measure(list(chain(*pieces))), self._by_class).T, pieces)
         scale = [len(d) / len(own[0]) if d else 0 for d, own in zip(documents, pieces, strict=True)]
-        return np.maximum(bits, 0) * np.array(scale)[:, None]  # more input can shorten the output
+        return np.asarray((bits.T * scale).T.clip(min=0))  # more input can shorten the output
 
     def _measure(self, documents: Sequence[bytes]) -> Floats:
         """Shards x documents."""
@@ -134,10 +140,8 @@ class Codec(CrossEntropyEstimator):
         That measures the text once a part, so a long text's parts are runs of words.
         """
         most = min(256, 1 + 2**20 // max(1, len(text)))
-        ends = [word.end() for word in re.finditer(r"\s*\S{1,24}", text[: 2**20])]
-        if len(ends) < len(text) / 12:  # a script without spaces
-            ends = list(range(1, min(len(text), 2**20) + 1))
-        step = max(1, -(-len(ends) // most))
+        ends = [word.end() for word in _WORD.finditer(text, endpos=2**20)]
+        step = max(1, ceil(len(ends) / most))
         bounds = [0, *ends[step - 1 : -1 : step], len(text)] if text else [0]
         totals = self._bits([text[:bound] for bound in bounds])
         spans = np.array(list(pairwise(bounds)), dtype=np.intp).reshape(-1, 2)
@@ -177,5 +181,4 @@ class _SameLayout(Prepared[Any]):
 def _means(rows: Floats, groups: Sequence[Sequence[bytes]]) -> Floats:
     """The mean of each run of rows that is as long as its group."""
     sizes = np.array([len(group) for group in groups])
-    means: Floats = np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, None]
-    return means
+    return np.asarray(np.add.reduceat(rows, np.cumsum(sizes) - sizes) / sizes[:, None])

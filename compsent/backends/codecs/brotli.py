@@ -20,7 +20,7 @@ class Brotli(ForkedCodec):
     )
     exact = Flag(False, "do not flush between the training text and the document")
 
-    auto_shard, auto_budget = 2**18, 2**22
+    auto_shard, auto_budget = 2**19, 2**22
 
     @property
     def reach(self) -> int:  # type: ignore[override]

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress as select
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from compsent.backends.codecs.streams import Reading, Stream
 class ForkedCodec(Codec):
     """A codec with a streaming encoder that cannot be copied."""
 
-    fork_above = 2**12
+    fork_above = 2**13
     """Shards up to this long are compressed again for each document, which is as quick."""
 
     @abstractmethod
@@ -46,21 +47,29 @@ class ForkedCodec(Codec):
 
     def _use(self, layout: Layout) -> None:
         super()._use(layout)
-        self._streams: Local[list[Stream]] = Local()
+        self._streams: Local[tuple[list[Stream], Floats]] = Local()
 
     def _measure(self, documents: Sequence[bytes]) -> Floats:
         if max(map(len, self._shards)) <= self.fork_above or not can_fork():
             return super()._measure(documents)
         with (
-            self._streams.hold(lambda: list(map(self.stream, self._shards))) as streams,
             self._helper.hold(Helper) as helper,
+            self._streams.hold(lambda: self._open(helper)) as (streams, alone),
         ):
             room = min(stream.room for stream in streams)
-            readings = helper.read(streams, [b"", *(d for d in documents if len(d) <= room)])
-        lengths = np.array([list(map(self.length, row)) for row in readings])
-        fits = np.array([len(document) <= room for document in documents])
-        bits = np.empty((len(self._shards), len(documents)))
-        bits[:, fits] = (lengths[1:] - lengths[0]).T
+            fits = np.array([len(document) <= room for document in documents])
+            bits = np.empty((len(streams), len(documents)))
+            readings = helper.read(streams, list(select(documents, fits)))
+        bits[:, fits] = self._lengths(readings) - alone
         if not fits.all():
-            bits[:, ~fits] = super()._measure([d for d in documents if len(d) > room])
+            bits[:, ~fits] = super()._measure(list(select(documents, ~fits)))
         return bits
+
+    def _open(self, helper: Helper) -> tuple[list[Stream], Floats]:
+        """The shards' streams, and their lengths with no document."""
+        streams = list(map(self.stream, self._shards))
+        return streams, self._lengths(helper.read(streams, [b""]))
+
+    def _lengths(self, readings: list[list[Reading]]) -> Floats:
+        lengths = [self.length(reading) for row in readings for reading in row]
+        return np.reshape(lengths, (len(readings), len(self._shards))).T

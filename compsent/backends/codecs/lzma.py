@@ -17,7 +17,8 @@ class Lzma(ForkedCodec):
     level = Integer(3, "compression level", low=0, high=9)
     window = OrWord(Size(0, "how far back it looks", low=2**15, high=2**30), "auto")
 
-    auto_shard, auto_budget = 2**19, 2**22
+    auto_shard = 2**20 - PIECE  # a window past a power of two doubles the hash table
+    auto_budget = 3 * auto_shard
 
     @property
     def reach(self) -> int:  # type: ignore[override]

@@ -23,7 +23,7 @@ class Ppmd(ForkedCodec):
 
     order = Integer(6, "context length in bytes", low=2, high=64)
 
-    auto_shard = auto_whole = auto_budget = UNLIMITED
+    auto_shard = auto_least = auto_whole = auto_budget = UNLIMITED  # cut only what is out of reach
 
     @property
     def reach(self) -> int:  # type: ignore[override]

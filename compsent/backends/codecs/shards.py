@@ -2,7 +2,9 @@
 
 import zlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Self
 
 import numpy as np
 
@@ -17,8 +19,10 @@ def cut(text: bytes, size: int, budget: int) -> list[bytes]:
 
     They cover the text if the budget allows, overlapping so that none is a short remainder.
     """
-    count = max(1, min(-(-len(text) // size), budget // size))
-    starts = np.linspace(0, max(0, len(text) - size), count).astype(int).tolist()
+    if len(text) <= size:
+        return [text]
+    count = max(1, min(ceil(len(text) / size), budget // size))
+    starts = np.linspace(0, len(text) - size, count).astype(int).tolist()
     return [text[start : start + size] for start in starts]
 
 
@@ -58,7 +62,7 @@ class Layout:
         size = fair_size(self.size, list(map(len, texts))) if self.lower_size else self.size
         return [cut(text, size, self.budget) for text in texts]
 
-    def without(self, rows: Collection[int]) -> "Layout":
+    def without(self, rows: Collection[int]) -> Self:
         """The same layout, had these training rows been missing."""
         kept = [{r: text for r, text in own.items() if r not in rows} for own in self.documents]
-        return Layout(kept, self.budget, self.size, self.lower_size)
+        return replace(self, documents=kept)

@@ -10,6 +10,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from operator import methodcaller
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -34,14 +35,15 @@ class Stream(NamedTuple):
         encoder = resolve_name(self.encoder)(*self.arguments)
         return encoder, sum(len(call(encoder)) for call in self.opening)
 
-    def close(self, encoder: Any, size: int, document: bytes) -> Reading:
+    def close(self, opened: tuple[Any, int], document: bytes) -> Reading:
         """Use up what `open` gave."""
+        encoder, size = opened
         size += len(getattr(encoder, self.feed)(document)) + len(self.closing(encoder))
         return size, self.probe(encoder) if self.probe else b""
 
     def replay(self, document: bytes) -> Reading:
         """The reading that a fork would give, from scratch."""
-        return self.close(*self.open(), document)
+        return self.close(self.open(), document)
 
 
 def serve(parent: int) -> None:
@@ -52,16 +54,16 @@ def serve(parent: int) -> None:
     fork = PyDLL(None).fork
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     _follow(parent)
-    primed: list[tuple[Stream, Any, int]] = []
-    while requests.peek(1):
+    primed: list[tuple[Stream, tuple[Any, int]]] = []
+    while True:
         streams, documents = pickle.load(requests)
         if streams is not None:
             primed.clear()
-            primed += [(stream, *stream.open()) for stream in map(Stream._make, streams)]
+            primed += [(stream, stream.open()) for stream in map(Stream._make, streams)]
         for document in documents:
             child = fork()
             if child == 0:
-                pickle.dump([stream.close(*state, document) for stream, *state in primed], answers)
+                pickle.dump([stream.close(state, document) for stream, state in primed], answers)
                 answers.flush()
                 os._exit(0)
             if child < 0:
@@ -83,4 +85,5 @@ def _follow(parent: int) -> None:
 
 if __name__ == "__main__":
     sys.path[:] = sys.argv[2:]
-    serve(int(sys.argv[1]))
+    with suppress(EOFError):
+        serve(int(sys.argv[1]))
