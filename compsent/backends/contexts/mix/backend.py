@@ -45,7 +45,8 @@ class Mix(CrossEntropyEstimator):
         model = self._model
         return {
             "contexts": sum(len(t.keys) for t in (model.words, model.phrases, model.pieces)),
-            "positions": " ".join(f"{weight:.1f}" for weight in model.positions),
+            "opening": round(float(model.positions[0]), 2),
+            "ending": round(float(model.positions[-1]), 2),
             "repeats": round(model.repeats, 2),
         }
 
