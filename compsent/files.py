@@ -32,12 +32,17 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A file to write that takes the place of `path` only once it is complete."""
-    if Path(path).exists() and not Path(path).is_file():  # a device or a pipe: never replace it
-        with Path(path).open("wb") as stream:
-            yield stream
-        return
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    is_device = Path(path).exists() and not Path(path).is_file()  # or a pipe: never replace it
+    try:
+        with Path(path).open("wb") if is_device else _draft(Path(path).resolve()) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it ({error.strerror}); try another place") from None
+
+
+@contextmanager
+def _draft(target: Path) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -46,7 +51,5 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        raise InputError(f"{path}: cannot write it ({error.strerror}); try another place") from None
     finally:
         draft.unlink(missing_ok=True)

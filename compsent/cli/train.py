@@ -32,6 +32,7 @@ def train(
     from compsent import model_file
     from compsent.classifier import Classifier
     from compsent.registry import Spec
+    from compsent.report.details import summarise
 
     method = training.method()
     estimator = Spec.parse(backend).create(paper=method.paper)
@@ -43,7 +44,8 @@ def train(
     with blaming(backend):
         classifier = Classifier.train(estimator, corpus.texts, corpus.labels, method)
     model_file.save(classifier, output)
-    chosen = "".join(f"; {k.replace('_', ' ')} {v}" for k, v in estimator.details().items())
-    note(f"Wrote {output}: {backend}, trained on {len(corpus):,} documents{chosen}.")
+    if chosen := summarise([estimator.details()], estimator.options):
+        note(f"{backend}: {chosen}")
+    note(f"Wrote {output}: {backend}, trained on {len(corpus):,} documents.")
     if classifier.training:
         note("This model holds the training text. Share it only as you would share that text.")

@@ -1,11 +1,13 @@
 """The parts of a cluster run that need Dask itself."""
 
 import contextlib
+import socket
 import time
 from collections.abc import Sequence
 from typing import Any
 
 from distributed import Client, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 from compsent.errors import InputError, describe
 from compsent.evaluation.tasks import Piece, Scorer, Task
@@ -17,8 +19,10 @@ _PATIENCE_SECONDS = 30  # for a cluster without workers
 def connect(address: str) -> Any:
     """A client of the scheduler at `address`."""
     try:
+        # A client that fails to connect takes long to give up, and then fails to close as well.
+        socket.create_connection(get_address_host_port(address), timeout=10).close()
         return Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(
             f"no Dask scheduler answers at {address} ({describe(error)}); check --scheduler"
         ) from None

@@ -15,6 +15,7 @@ from compsent.evaluation.results import Failure, Result
 from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import strength_per_rating
 from compsent.registry import identify
+from compsent.report.details import summarise
 from compsent.report.table import Column, Table
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pyppmd", "zstandard", "brotli")
@@ -97,7 +98,7 @@ def warnings(evaluation: Evaluation) -> list[str]:
     if any(row.entry.swept for row in evaluation.rows):
         lines.append("A sweep's best row was picked on test folds, so its figure is optimistic.")
     for result in evaluation.results:
-        if chosen := _details(result):
+        if chosen := summarise([fold.details for fold in result.folds], result.options):
             lines.append(f"{result.backend}: {chosen}")
     return lines
 
@@ -117,19 +118,6 @@ def notes(evaluation: Evaluation) -> list[str]:
     if len(evaluation.results) > 1:
         lines.append("p: McNemar's test against the best row, Holm-corrected.")
     return lines
-
-
-def _details(result: Result) -> str:
-    """What the folds chose, with a range where they differ."""
-    parts = []
-    for key in dict.fromkeys(key for fold in result.folds for key in fold.details):
-        values = sorted({fold.details[key] for fold in result.folds if key in fold.details})
-        words = list(dict.fromkeys(v if isinstance(v, str) else f"{round(v, 2):g}" for v in values))
-        if not isinstance(values[0], str) and len(words) > 1:
-            words = [f"{words[0]} to {words[-1]}"]
-        if words != [str(result.options.get(key))]:
-            parts.append(f"{key.replace('_', ' ')} {', '.join(words)}")
-    return "; ".join(parts)
 
 
 def versions(entries: Iterable[Entry]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -66,3 +67,10 @@ def test_a_worker_that_lacks_a_plugin_says_so(cluster, cli, toys):
     words, fk = json.loads(done.stdout)["results"]
     assert "lacks the module toys; install this backend's package" in words["error"]
     assert fk["accuracy"] > 0.7
+
+
+def test_an_address_without_a_scheduler_gets_one_line(cli):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        assert "check --scheduler" in cli("compare", "--scheduler", address, status=2).stderr
