@@ -11,6 +11,7 @@ from compsent.cli.reading import Reading
 from compsent.corpus import Cleaning, read_corpus
 from compsent.errors import InputError
 from compsent.files import check_outputs, replacing
+from compsent.report.escaping import to_json
 from compsent.report.table import Column, Table
 
 if TYPE_CHECKING:
@@ -40,6 +41,9 @@ def lexicon(
     descriptions: Annotated[str | None, _file("Neutral descriptions of what is reviewed.")] = None,
     news: Annotated[str | None, _file("General text in the same language.")] = None,
     words: Annotated[str | None, _file("Labelled words to train an extractor on.")] = None,
+    word_columns: Annotated[
+        str | None, typer.Option(metavar="WORD,LABEL", help="That list's columns, if not evident.")
+    ] = None,
     neutral: Annotated[
         list[str] | None,
         typer.Option(metavar="LABEL", help="A label that means no opinion. May be repeated."),
@@ -55,9 +59,7 @@ def lexicon(
     top: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Keep only the first N words.")
     ] = None,
-    output: Annotated[
-        str | None, _file("Write the lexicon as CSV, for romip:lexicon=FILE.")
-    ] = None,
+    output: Annotated[str | None, _file("Write the lexicon, for romip:lexicon=FILE.")] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Rank the words of rated reviews by how likely they are to carry opinion."""
@@ -66,14 +68,13 @@ def lexicon(
 
     if words and extractor:
         raise InputError("--words trains an extractor and --extractor applies one; give only one")
-    if (save_extractor or neutral) and not words:
-        raise InputError("--save-extractor and --neutral need a word list; give --words")
+    if (save_extractor or neutral or word_columns) and not words:
+        raise InputError("--save-extractor, --neutral and --word-columns need a list; give --words")
     check_outputs([output, save_extractor], [data, descriptions, news, words, extractor])
     model = Extractor.from_json(Path(extractor).read_bytes(), extractor) if extractor else None
     reviews = _read_reviews(data, reading, language, min_count)
 
-    if words:
-        labels = _read_words(words, reviews, neutral or [])
+    labels = _label(reviews, _read_words(words, word_columns), neutral or []) if words else {}
     if words or model:
         features = word_features(reviews, _read_texts(descriptions), _read_texts(news))
         model = model or Extractor.train(features, labels)
@@ -88,7 +89,7 @@ def lexicon(
     if model and save_extractor:
         _write(save_extractor, model.to_json(), "the extractor")
     if output:
-        _write(output, Table(columns, rows).csv(), f"{len(rows):,} words")
+        _write(output, _as_file(Table(columns, rows), output), f"{len(rows):,} words")
     method = "an extractor" if model else "ratings alone"
     shown = rows[: top or SHOWN] if format is Format.TABLE else rows
     notes = [f"The first {len(shown)} of {len(rows):,} words."] if shown != rows else []
@@ -116,11 +117,32 @@ def _read_texts(path: str | None) -> list[str]:
     return list(map(Cleaning("keep"), corpus.texts))
 
 
-def _read_words(path: str, reviews: "Reviews", neutral: list[str]) -> dict[str, bool]:
+def _read_words(path: str, columns: str | None) -> list[tuple[str, str]]:
+    if columns:
+        word, comma, label = columns.partition(",")
+        if not comma:
+            raise InputError(f"--word-columns takes two columns, such as 1,2, not {columns!r}")
+        corpus = read_corpus(path, text_column=word, label_column=label, labelled=False)
+    else:
+        try:
+            corpus = read_corpus(path)
+        except InputError:  # the words may all have one label, or none
+            corpus = read_corpus(path, labelled=False)
+    if not corpus.labels and len(corpus.columns) > 1:
+        raise InputError(
+            f"{path} has no evident label column; give --word-columns WORD,LABEL "
+            f"(columns: {', '.join(corpus.columns)})"
+        )
+    note(*corpus.notes)
+    return list(zip(corpus.texts, corpus.labels or ["opinion"] * len(corpus), strict=True))
+
+
+def _label(
+    reviews: "Reviews", entries: list[tuple[str, str]], neutral: list[str]
+) -> dict[str, bool]:
     from compsent.backends.words.lexicon.lists import label_words
 
-    corpus = read_corpus(path)
-    listed = label_words(zip(corpus.texts, corpus.labels, strict=True), reviews.language, neutral)
+    listed = label_words(entries, reviews.language, neutral)
     labels = listed.among(reviews.candidates.words)
     opinions = sum(labels.values())
     others = f"labelled {', '.join(listed.neutral)}" if listed.neutral else "that the list lacks"
@@ -128,6 +150,16 @@ def _read_words(path: str, reviews: "Reviews", neutral: list[str]) -> dict[str, 
     if listed.phrases:
         note(f"Entries left out because they are not one word: {listed.phrases:,}.")
     return labels
+
+
+def _as_file(table: Table, path: str) -> str:
+    """The form that the name promises, as that is how `romip` will read it."""
+    suffix = Path(path).suffix.lower()
+    if suffix == ".json":
+        return to_json(table.rows, indent=2) + "\n"
+    if suffix == ".jsonl":
+        return "".join(to_json(row) + "\n" for row in table.rows)
+    return table.csv()
 
 
 def _write(path: str, text: str, what: str) -> None:

@@ -4,6 +4,7 @@ import json
 import pytest
 
 import compsent
+from compsent.backends.words.lexicon.lists import read_lexicon
 
 WORDS = {
     "positive": "great excellent perfect wonderful",
@@ -57,3 +58,18 @@ def test_an_extractor_is_saved_and_applied_to_another_domain(cli, tmp_path, word
 )
 def test_bad_usage(cli, words, arguments, message):
     assert message in cli("lexicon", *arguments, status=2).stderr
+
+
+def test_a_plain_list_is_all_opinion_words_and_json_output_is_a_lexicon_too(cli, tmp_path):
+    (tmp_path / "plain.txt").write_text("great\nawful\nloved\nwaste of money\n")
+    notes = cli("lexicon", "--words", "plain.txt", "--output", "lexicon.json").stderr
+    assert "Learning from 3 opinion words" in notes
+    assert "not one word: 1." in notes
+    assert read_lexicon(str(tmp_path / "lexicon.json"), "en", "all")["great"] > 0
+
+
+def test_a_word_list_with_more_columns(cli, tmp_path):
+    (tmp_path / "list.csv").write_text("term;first;second\ngreat;1;1\nawful;0;1\nthe;0;0\n")
+    assert "--word-columns" in cli("lexicon", "--words", "list.csv", status=2).stderr
+    notes = cli("lexicon", "--words", "list.csv", "--word-columns", "term,second").stderr
+    assert "Learning from 2 opinion words and 1 labelled 0." in notes

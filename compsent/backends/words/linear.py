@@ -18,6 +18,7 @@ from compsent.prepared import Prepared, take
 
 T = TypeVar("T")
 
+COST_HELP = "The SVM's cost of an error; lower is smoother."
 MIN_COUNT_HELP = "Leave out terms that occur fewer times than this in training."
 
 
@@ -41,7 +42,7 @@ class LinearWords(CrossEntropyEstimator):
     discriminative = True
 
     min_count = Integer(4, MIN_COUNT_HELP, low=1, high=1_000_000)
-    c = Real(1.0, "The SVM's cost of an error; lower is smoother.", low=1e-6, high=1e4)
+    c = Real(1.0, COST_HELP, low=1e-6, high=1e4)
 
     analyser: Analyser
     vocabulary: Vocabulary

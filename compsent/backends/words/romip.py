@@ -10,8 +10,8 @@ from compsent.backends.words.languages import Language, choose_language
 from compsent.backends.words.lemmas import Lemmas
 from compsent.backends.words.lexicon.lists import only_top, read_lexicon
 from compsent.backends.words.lexicon.ratings import opinions_from_ratings, rating_axes
-from compsent.backends.words.linear import LinearWords, Memo
-from compsent.options import Choice, File, Flag, Integer, OrWord, read_documents
+from compsent.backends.words.linear import COST_HELP, LinearWords, Memo
+from compsent.options import Choice, File, Flag, Integer, OrWord, Real, read_documents
 
 BETA = 0.4  # the least TFIDF of a term that is present
 
@@ -26,6 +26,7 @@ class Romip(LinearWords):
     background = OrWord(File("", "The texts that give document frequencies."), "training")
     influencers = OrWord(File("", "A file with lines such as -not and +very."), "auto", "none")
     normalise = Flag(True, "Scale each document to unit length. The paper does not.")
+    c = Real(0.7, COST_HELP, low=1e-6, high=1e4)
 
     analyser: Lemmas
     idf: Floats

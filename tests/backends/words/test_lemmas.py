@@ -34,7 +34,7 @@ def terms(language, *texts, source="auto"):
         ("en", "I didn’t like the very long movies", "i -like the +long movie"),
         ("en", "never not funny", "+funny"),
         ("en", "№ five", "five"),
-        ("de", "Häuser", "haus"),
+        ("fr", "Chevaux", "cheval"),
         ("none", "not movies", "not movies"),
     ],
 )
