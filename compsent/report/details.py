@@ -5,7 +5,7 @@ from typing import Any
 
 
 def summarise(fits: Sequence[Mapping[str, float | str]], options: Mapping[str, Any]) -> str:
-    """Their `details()`, with a range where they differ. What was given as an option is left out."""
+    """Their `details()`, with a range where they differ. Options as given are left out."""
     parts = []
     for key in dict.fromkeys(key for details in fits for key in details):
         values = sorted({details[key] for details in fits if key in details})
