@@ -11,7 +11,7 @@ from compsent.backends.contexts.keys import code_points
 
 ORDERS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16)
 
-_PILOT_CHARACTERS = 2**23  # about the most training text that a search looks at
+PILOT_CHARACTERS = 2**23  # about the most training text that a search looks at
 
 
 def best_order(first: int, merit: Callable[[int], float]) -> int:
@@ -21,6 +21,12 @@ def best_order(first: int, merit: Callable[[int], float]) -> int:
         while 0 <= at + step < len(ORDERS) and merit(ORDERS[at + step]) > merit(ORDERS[at]):
             at += step
     return ORDERS[at]
+
+
+def first_tried(first: int) -> Sequence[int]:
+    """The orders that a climb from `first` nearly always looks at."""
+    at = ORDERS.index(first)
+    return ORDERS[max(0, at - 1) : at + 2]
 
 
 def likely_order(texts: Sequence[str]) -> int:
@@ -56,7 +62,7 @@ def pilot_rows(texts: Sequence[str], lengths: Rows, training: Rows) -> Rows:
     and can share its index, and yet the rows that a fold uses depend on that fold alone.
     """
     rows, one_in = np.arange(len(texts)), 1
-    while lengths[training].sum() > one_in * _PILOT_CHARACTERS:
+    while lengths[training].sum() > one_in * PILOT_CHARACTERS:
         one_in *= 2
     if one_in > 1:
         checksums = [zlib.crc32(text.encode("utf-8", "surrogatepass")) for text in texts]

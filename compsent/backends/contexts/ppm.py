@@ -133,8 +133,7 @@ class PpmFolds(Prepared[Ppm_co]):
         return self.estimator
 
     def _classes(self) -> Iterator[Tallies]:
-        tables = self._counts.tables(self._training)
-        return (self._trie.tallies(counts) for _, table in tables for counts in table)
+        return (self._trie.tallies(own) for own, _ in self._counts.by_class(self._training))
 
 
 def _seen(levels: list[tuple[Keys, Floats]]) -> tuple[Keys, Counts]:

@@ -13,6 +13,7 @@ _TABLE_CELLS = 2**24  # with more classes than fit in this, they take turns
 
 _PROBE_DOCUMENTS = 2000
 _PROBE_CHARACTERS = 3_000_000
+_PROBE_CELLS = 2**27  # characters x classes
 _LONG_DOCUMENT = 20_000  # what a longer one counts as, so that it crowds out no others
 
 
@@ -25,10 +26,15 @@ class Training:
     classes: int
 
     def tabulate(self, columns: Rows, width: int, classes: slice) -> Counts:
-        """Classes x `width`: how many of each class's documents have each of `columns`."""
-        table = np.zeros((classes.stop - classes.start, width), dtype=np.int32)
-        chosen = (self.targets >= classes.start) & (self.targets < classes.stop) & (columns >= 0)
-        np.add.at(table, (self.targets[chosen] - classes.start, columns[chosen]), np.int32(1))
+        """How many training documents of each of `classes` fall in each column; -1 is none.
+
+        If there are other classes, one more row holds them all.
+        """
+        size = classes.stop - classes.start
+        inside = (self.targets >= classes.start) & (self.targets < classes.stop)
+        groups = np.where(inside, self.targets - classes.start, size)
+        table = np.zeros((size + (size < self.classes), width), dtype=np.int32)
+        np.add.at(table, (groups[columns >= 0], columns[columns >= 0]), np.int32(1))
         return table
 
 
@@ -37,7 +43,7 @@ class Probe:
     """Training documents to leave out in turn, each together with its exact twins."""
 
     positions: Rows  # among the training documents
-    copies: Counts  # classes x probes: how many training documents have that text
+    twins: Rows  # for each training document, which of those has its text, or -1
 
     @classmethod
     def of(cls, texts: Sequence[str], training: Training) -> Self:
@@ -53,13 +59,13 @@ class Probe:
         distinct = distinct[np.bincount(targets)[targets] > 1]
         by_class = distinct[training.targets[distinct].argsort(kind="stable")]
 
-        characters = sum(min(len(text), _LONG_DOCUMENT) for text in firsts)
-        step = max(1, len(firsts) / _PROBE_DOCUMENTS, characters / _PROBE_CHARACTERS)
+        characters = np.minimum([*map(len, firsts)], _LONG_DOCUMENT).sum()
+        most = min(_PROBE_CHARACTERS, _PROBE_CELLS / training.classes)
+        step = max(1, len(firsts) / _PROBE_DOCUMENTS, characters / most)
         positions = np.sort(by_class[(np.arange(len(by_class) // step) * step).astype(int)])
         numbers = np.full(len(rows), -1)
         numbers[positions] = np.arange(len(positions))
-        every_class = slice(0, training.classes)
-        return cls(positions, training.tabulate(numbers[originals], len(positions), every_class))
+        return cls(positions, numbers[originals])
 
 
 class ClassCounts:
@@ -70,40 +76,35 @@ class ClassCounts:
 
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._documents = len(index.offsets) - 1
-        self._all, self._by_class = _Sums(index), _Sums(index)
-
-    def totals(self, training: Training) -> Counts:
-        """Each context's count in all classes together. Valid until the next call."""
-        members = np.bincount(training.rows, minlength=self._documents).astype(np.int32)
-        totals: Counts = self._all.over(members[None])[0]
-        return totals
+        self._members = self._table = np.zeros((0, 0), dtype=np.int32)
 
     def tables(self, training: Training) -> Iterator[tuple[slice, Counts]]:
-        """Some classes and their counts, classes x contexts. Each is valid until the next."""
-        step = max(2, _TABLE_CELLS // max(len(self.index.keys), self._documents))
+        """Some classes at a time, and their counts of each context, in rows as `tabulate`'s.
+
+        Each table is overwritten by the next.
+        """
+        documents = len(self.index.offsets) - 1
+        step = max(2, _TABLE_CELLS // max(len(self.index.keys), documents))
         for start in range(0, training.classes, step):
             classes = slice(start, min(start + step, training.classes))
-            members = training.tabulate(training.rows, self._documents, classes)
-            yield classes, self._by_class.over(members)
+            self._update(training.tabulate(training.rows, documents, classes))
+            yield classes, self._table
 
+    def by_class(self, training: Training) -> Iterator[tuple[Counts, Counts]]:
+        """For each class in turn, its counts and those of all classes together."""
+        for classes, table in self.tables(training):
+            totals = np.einsum("ij->j", table)
+            yield from ((own, totals) for own in table[: classes.stop - classes.start])
 
-class _Sums:
-    """Sums of an index's rows, worked out from the last ones where that is less work."""
-
-    def __init__(self, index: Index) -> None:
-        self._index = index
-        self._members = self._sums = np.zeros((0, 0), dtype=np.int32)
-
-    def over(self, members: Counts) -> Counts:
-        """The matrix product of `members`, which is groups x documents, and the index."""
+    def _update(self, members: Counts) -> None:
+        """Make the table the matrix product of `members` and the index."""
         alike = members.shape == self._members.shape
         if not alike or np.count_nonzero(members != self._members) > np.count_nonzero(members):
             self._members = np.zeros_like(members)
-            self._sums = np.zeros((len(members), len(self._index.keys)), dtype=np.int32)
-        for sums, change in zip(self._sums, members - self._members, strict=True):
+            # A context's counts lie side by side, so that one memory access fetches them all.
+            self._table = np.zeros((len(members), len(self.index.keys)), np.int32, order="F")
+        for sums, change in zip(self._table, members - self._members, strict=True):
             rows = np.flatnonzero(change)
-            for block in self._index.blocks(rows):
+            for block in self.index.blocks(rows):
                 np.add.at(sums, block.contexts, block.counts * block.spread(change[rows]))
         self._members = members
-        return self._sums

@@ -6,9 +6,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from compsent.arrays import Floats, Rows
-from compsent.backends.contexts.index import Counts
 from compsent.backends.contexts.keys import BATCH
-from compsent.backends.contexts.order import best_order, likely_order, pilot_rows, separation
+from compsent.backends.contexts.order import (
+    PILOT_CHARACTERS,
+    best_order,
+    first_tried,
+    likely_order,
+    pilot_rows,
+    separation,
+)
 from compsent.backends.contexts.training import ClassCounts, Probe, Training
 from compsent.prepared import HeldOut, Prepared, take
 
@@ -27,7 +33,16 @@ class VoteFolds(Prepared[C_co]):
         super().__init__(estimator, texts)
         self._lengths = np.array([len(text) for text in texts])
         self._counts: dict[int, ClassCounts] = {}
+        self._searched: dict[int, Floats] = {}  # the held-out scores of the orders last tried
         self._pilot: tuple[Rows, VoteFolds[C_co]] | None = None
+
+    def index_ahead(self) -> None:
+        """Build the indexes that the folds are all but sure to need."""
+        if isinstance(self.estimator.order, int):
+            self._counts_at(self.estimator.order)
+        elif self._lengths.sum() <= PILOT_CHARACTERS:
+            for order in first_tried(likely_order(self.texts)):
+                self._counts_at(order)
 
     def fit(self, rows: Rows, labels: Sequence[Any]) -> None:
         targets = self.estimator.number_classes(labels)
@@ -37,7 +52,9 @@ class VoteFolds(Prepared[C_co]):
     def fit_held_out(self, rows: Rows, labels: Sequence[Any]) -> HeldOut:
         self.fit(rows, labels)
         probe = Probe.of(self.texts, self._training)
-        scores = self._scores(self._order, self._training, rows[probe.positions], probe.copies)
+        scores = self._searched.get(self._order)
+        if scores is None:
+            scores = self._scores(self._order, self._training, rows[probe.positions], probe.twins)
         return HeldOut(probe.positions, scores)
 
     def estimate(self, rows: Rows) -> Floats:
@@ -55,6 +72,7 @@ class VoteFolds(Prepared[C_co]):
         """The option `order`, or else the one that does best on training documents left out."""
         if isinstance(self.estimator.order, int):
             return self.estimator.order
+        self._searched = {}
         first = likely_order(take(self.texts, training.rows))
         pool = pilot_rows(self.texts, self._lengths, training.rows)
         if len(pool) == len(self.texts):
@@ -74,27 +92,31 @@ class VoteFolds(Prepared[C_co]):
         if len(probe.positions) < _FEWEST_PROBES:
             return first
         rows, truth = training.rows[probe.positions], training.targets[probe.positions]
-        return best_order(
-            first,
-            lambda order: separation(self._scores(order, training, rows, probe.copies), truth),
-        )
 
-    def _scores(
-        self, order: int, training: Training, rows: Rows, copies: Counts | None = None
-    ) -> Floats:
-        """The rows' scores, once their `copies` in each class are taken out of the counts."""
+        def merit(order: int) -> float:
+            self._searched[order] = self._scores(order, training, rows, probe.twins)
+            return separation(self._searched[order], truth)
+
+        return best_order(first, merit)
+
+    def _counts_at(self, order: int) -> ClassCounts:
         if order not in self._counts:
             index = self.estimator.index(self.texts, order, repeated=True)
             self._counts[order] = ClassCounts(index)
-        counts = self._counts[order]
-        totals, scores = counts.totals(training), np.zeros((len(rows), training.classes))
-        all_copies = None if copies is None else copies.sum(axis=0, dtype=np.int32)
+        return self._counts[order]
+
+    def _scores(
+        self, order: int, training: Training, rows: Rows, twins: Rows | None = None
+    ) -> Floats:
+        """The rows' scores. For a probe's rows, each one's `twins` are first taken out."""
+        counts, scores = self._counts_at(order), np.zeros((len(rows), training.classes))
         for classes, table in counts.tables(training):
-            for block in counts.index.blocks(rows, max(BATCH // len(table), 1)):
-                own, total = table.take(block.contexts, axis=1), totals.take(block.contexts)
-                if copies is not None and all_copies is not None:
-                    own -= block.spread(copies[classes]) * block.counts
-                    total -= block.spread(all_copies) * block.counts
-                votes = self.estimator.votes(own, total - own) * block.counts.astype(float)
-                scores[block.positions, classes] = block.sums(votes).T
+            copies = None if twins is None else training.tabulate(twins, len(rows), classes)
+            for block in counts.index.blocks(rows, 2 * BATCH // len(table) + 1):
+                found = table.T.take(block.contexts, axis=0).T.copy()
+                if copies is not None:
+                    found -= block.spread(copies) * block.counts
+                own = found[: classes.stop - classes.start]
+                votes = self.estimator.votes(own, found.sum(axis=0, dtype=np.int32) - own)
+                scores[block.positions, classes] = block.sums(votes * block.counts.astype(float)).T
         return scores

@@ -46,18 +46,17 @@ class C(CrossEntropyEstimator):
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
         training = Training(np.arange(len(texts)), targets, len(self.classes))
-        self.learn_at(self.prepare(texts).choose_order(training), texts, targets)
+        self.learn_at(VoteFolds(self, texts).choose_order(training), texts, targets)
 
     def learn_at(self, order: int, texts: Sequence[str], targets: Rows) -> None:
         """`learn`, with the order already chosen."""
         training = Training(np.arange(len(texts)), targets, len(self.classes))
         counts = ClassCounts(self.index(texts, order))
-        totals, columns = counts.totals(training), []
-        for _, table in counts.tables(training):
-            for own in table:
-                seen = np.flatnonzero(own > 0)
-                votes = self.votes(own[seen], totals[seen] - own[seen])
-                columns.append((counts.index.keys[seen[votes > 0]], votes[votes > 0]))
+        columns = []
+        for own, totals in counts.by_class(training):
+            seen = np.flatnonzero(own > 0)
+            votes = self.votes(own[seen], totals[seen] - own[seen])
+            columns.append((counts.index.keys[seen[votes > 0]], votes[votes > 0]))
         del counts  # make room
         self.chosen_order, self._votes = order, Table.of(columns)
 
@@ -87,7 +86,9 @@ class C(CrossEntropyEstimator):
         return Attribution(spans, votes[contexts[starts]], np.zeros(len(self.classes)))
 
     def prepare(self, texts: Sequence[str]) -> VoteFolds[Self]:
-        return VoteFolds(self, texts)
+        folds = VoteFolds(self, texts)
+        folds.index_ahead()
+        return folds
 
     def details(self) -> dict[str, float | str]:
         return {"order": self.chosen_order}

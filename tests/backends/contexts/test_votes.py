@@ -77,7 +77,7 @@ def reviews(count, classes=2):
 def test_shared_folds_equal_separate_fits(spec, cramped, monkeypatch):
     if cramped:  # as a large corpus is: classes take turns, and the search takes a sample
         monkeypatch.setattr(training, "_TABLE_CELLS", 1)
-        monkeypatch.setattr(order_search, "_PILOT_CHARACTERS", 2500)
+        monkeypatch.setattr(order_search, "PILOT_CHARACTERS", 2500)
     texts, labels = reviews(150, classes=5)
     prepared, rng = compsent.create(spec).prepare(texts), np.random.default_rng(0)
     everything = np.arange(150)
@@ -113,3 +113,17 @@ def test_training_on_empty_texts_scores_nothing():
 @pytest.mark.parametrize("case", testing.cases("fk:count=documents:weight=log:k=0.5"), ids=str)
 def test_options_beyond_the_paper_conform(case):
     case.run()
+
+
+@pytest.mark.parametrize("cells", [1, 2**24])
+def test_held_out_scores_at_the_chosen_order_equal_fits_without_the_text(cells, monkeypatch):
+    monkeypatch.setattr(training, "_TABLE_CELLS", cells)
+    texts, labels = reviews(60, classes=5)
+    prepared = compsent.create("fk").prepare(texts)
+    prepared.fit(np.arange(40), labels[:40])
+    held = prepared.fit_held_out(np.arange(60), labels)
+    spec = f"fk:order={prepared.estimator.details()['order']}"
+    assert held.positions.tolist() == list(range(60))
+    for at in range(0, 60, 7):
+        rest = [pair for row, pair in enumerate(zip(texts, labels, strict=True)) if row != at]
+        np.testing.assert_allclose(held.scores[at], naive(spec, rest, texts[at], range(5)))
