@@ -34,7 +34,7 @@ class Ppm(CrossEntropyEstimator):
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
         folds = self.prepare(texts)
         folds.fit(np.arange(len(texts)), take(self.classes, targets))
-        folds.fitted()
+        folds.fitted()  # stores the counts in this estimator
 
     def keep(self, trie: Trie, classes: Iterator[Tallies]) -> None:
         """Store the counts that are not zero."""
@@ -56,6 +56,7 @@ class Ppm(CrossEntropyEstimator):
         return (-np.log2((1 - self.blend) * own + shared) for own in kept or models())
 
     def _probabilities(self, trie: Trie, tallies: Tallies) -> Floats:
+        """P(x | h) = (n(hx) + escape * P(x | h less its first character)) / (n(h) + escape)."""
         escape, chances = self.chosen_escape, np.array([1 / _CODE_POINTS])
         for level, (grams, contexts) in zip(trie.levels, tallies, strict=True):
             chances = (escape * chances).take(level.suffix)
@@ -75,9 +76,8 @@ class Ppm(CrossEntropyEstimator):
 
     def estimate(self, texts: Sequence[str]) -> Floats:
         bits = np.zeros((len(texts), len(self.classes)))
-        for pieces, owners in batches(
-            [pad(text, self.order) for text in texts], self.order, _SLICE
-        ):
+        padded = [pad(text, self.order) for text in texts]
+        for pieces, owners in batches(padded, self.order, _SLICE):
             trie = Trie(pieces, self.order)
             np.add.at(bits, owners, _bits(trie, self._stored_costs(trie), np.arange(len(pieces))))
         return _per_character(bits, texts)
