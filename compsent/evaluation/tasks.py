@@ -35,7 +35,7 @@ class Piece:
 
     scores: Floats
     seconds: float
-    preparing: float  # seconds spent on what all folds share, if this task had to
+    warming_up: bool  # whether the seconds include work that later folds will reuse
     decision: Decision | None = None
     details: dict[str, float | str] = field(default_factory=dict)
 
@@ -49,12 +49,13 @@ class Scorer:
         self._backend = self._split = -1
 
     def __call__(self, task: Task) -> Piece:
-        began = time.perf_counter()
+        began, warming_up = time.perf_counter(), False
         if self._prepared is None or task.backend != self._backend:
             self._prepared = None  # free the last index before building the next
             self._prepared = _unpickle(task.estimator).prepare(self._texts)
             self._backend, self._split = task.backend, -1
-        prepared, preparing = self._prepared, time.perf_counter() - began
+            warming_up = type(self._prepared) is not Prepared  # the plain one shares nothing
+        prepared = self._prepared
 
         decision = None
         if task.start == 0:
@@ -65,7 +66,7 @@ class Scorer:
         scores = prepared.estimate(task.test)
         _check(scores, (len(task.test), len(set(task.labels))))
         details = prepared.estimator.details()
-        return Piece(scores, time.perf_counter() - began, preparing, decision, details)
+        return Piece(scores, time.perf_counter() - began, warming_up, decision, details)
 
     def _fit_and_decide(self, prepared: Prepared[CrossEntropyEstimator], task: Task) -> Decision:
         estimator, held_out = prepared.estimator, None

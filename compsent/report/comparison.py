@@ -187,6 +187,7 @@ def predictions(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
             ratio, *scores = (None if np.isnan(x) else x for x in numbers[place].tolist())
             yield {
                 "backend": result.backend,
+                "document": int(tested[place]),
                 "row": corpus.rows[tested[place]],
                 "fold": folds[place],
                 "label": corpus.labels[tested[place]],

@@ -12,13 +12,13 @@ class Slot:
     """Claims that preparing and a task take these seconds."""
 
     def __init__(self, preparing, seconds):
-        self.piece = Piece(None, preparing + seconds, preparing)
+        self.first, self.later = Piece(None, preparing + seconds, True), Piece(None, seconds, False)
         self.tasks, self.closed = 0, False
 
     def __call__(self, task):
         self.tasks += 1
         time.sleep(0.001)
-        return self.piece
+        return self.first if self.tasks == 1 else self.later
 
     def close(self):
         self.closed = True
