@@ -14,6 +14,7 @@ TIMES_CHEAPER = {
     "zlib:shard=none": 200,
     "lzma": 30,
     "brotli": 20,
+    "brotli:shard=none": 20,
     "zstd:shard=none": 200,
 }
 RECOMPRESSED = 3  # documents; each costs much the same, as the training text dwarfs it
