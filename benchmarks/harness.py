@@ -87,6 +87,15 @@ def _run_once(command: list[str]) -> Cost:
         return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, output.read())
 
 
+def write_page(page: Path, parts: dict[str, str]) -> None:
+    """Replace what stands between each `<!-- name -->` and the next `<!-- end -->`."""
+    text = page.read_text(encoding="utf-8")
+    for name, part in parts.items():
+        before, rest = text.split(f"<!-- {name} -->\n")
+        text = f"{before}<!-- {name} -->\n{part}{rest[rest.index('<!-- end -->') :]}"
+    page.write_text(text, encoding="utf-8")
+
+
 @dataclass(frozen=True)
 class Target:
     """`ours / reference` must be at most `limit`."""
