@@ -22,7 +22,9 @@ def fit_softmax(leads: Floats, traits: Floats, base: Floats, truth: Rows) -> tup
     """
     documents, classes = leads.shape
     spread = np.sqrt(np.mean(leads**2))
-    x, wanted = leads / spread, np.eye(classes)[truth]
+    # Platt's doubt: a few documents, even if all are right, cannot justify certainty.
+    x, doubt = leads / spread, 2 / (documents + 2)
+    wanted = (1 - doubt) * np.eye(classes)[truth] + doubt / classes
     start = np.array([1.0, *np.zeros(traits.shape[1] * classes)])
     penalty = np.where(start, _SLOPE_PENALTY, _WEIGHT_PENALTY)
 
@@ -30,8 +32,7 @@ def fit_softmax(leads: Floats, traits: Floats, base: Floats, truth: Rows) -> tup
         return softmax(w[0] * x + traits @ w[1:].reshape(-1, classes) + base)
 
     def loss(w: Floats) -> float:
-        likelihoods = chances(w)[np.arange(documents), truth]
-        return float(penalty @ (w - start) ** 2 / 2 - np.log(likelihoods + 1e-300).sum())
+        return float(penalty @ (w - start) ** 2 / 2 - (wanted * np.log(chances(w) + 1e-300)).sum())
 
     w = start
     for _ in range(50):

@@ -70,8 +70,14 @@ def test_newton_finds_what_a_general_optimiser_finds():
     leads /= np.sqrt(np.mean(leads**2))
 
     def loss(w):
-        chances = softmax(w[0] * leads + traits @ w[1:].reshape(2, 3))[np.arange(300), truth]
-        return 0.025 * (w[0] - 1) ** 2 + 0.25 * w[1:] @ w[1:] - np.log(chances).sum()
+        logs = np.log(softmax(w[0] * leads + traits @ w[1:].reshape(2, 3)))
+        fit = (300 * logs[np.arange(300), truth].sum() + 2 * logs.mean(axis=1).sum()) / 302
+        return 0.025 * (w[0] - 1) ** 2 + 0.25 * w[1:] @ w[1:] - fit
 
     slope, weights = fit_softmax(leads, traits, np.zeros(3), truth)
     assert [slope, *weights.ravel()] == pytest.approx(minimize(loss, np.zeros(7)).x, abs=1e-4)
+
+
+def test_a_few_right_answers_give_no_certainty():
+    chances = decide(Margins(), np.tile([[1.0, -1], [-1, 1]], (8, 1)), [0, 1] * 8)
+    assert chances.max(axis=1) == pytest.approx([0.9] * 8, abs=0.01)

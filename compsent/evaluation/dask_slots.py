@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from distributed import Client, WorkerPlugin, get_worker
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 from compsent.errors import InputError, describe
 from compsent.evaluation.tasks import Piece, Scorer, Task
