@@ -15,6 +15,8 @@ from benchmarks import peers
 
 
 def _model(interface: str, backend: str) -> tuple[Any, Callable[[list[str]], object]]:
+    import sklearn.svm  # noqa: F401  (for all alike, before any timing)
+
     if interface == "peer":
         model = peers.PEERS[backend]()
         return model, model.predict

@@ -1,5 +1,6 @@
 """The command line: one thin module per command."""
 
+import gc
 import os
 import signal
 import sys
@@ -63,8 +64,11 @@ def main() -> None:
     # Work is shared among processes; BLAS threads would only cost time and make forking unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # end as tidily as on Ctrl-C
+    gc.set_threshold(100_000)  # imports and corpora make many objects, and next to no garbage
     try:
         app(prog_name="compsent")
     except (InputError, OSError) as error:
         note(f"error: {describe(error)}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares the interpreter a last search for garbage
