@@ -74,9 +74,11 @@ def serve(parent: int) -> None:
 
 def _follow(parent: int) -> None:
     """End this process and its fork soon after the parent ends, even in mid-document."""
+    helper = os.getpid()
 
     def check(*_: object) -> None:
-        if os.getppid() != parent:
+        # A tick that comes just before a fork is handled by the fork too, whose parent differs.
+        if os.getpid() == helper and os.getppid() != parent:
             os.killpg(0, signal.SIGKILL)
 
     signal.signal(signal.SIGALRM, check)

@@ -145,3 +145,21 @@ print((codec.estimate(["12345"]) == expected).all())
 def test_a_forked_copy_has_its_own_helper():
     with python(FORKED_COPY) as process:
         assert process.communicate()[0].split() == ["True", "True"]
+
+
+HURRIED = """
+import signal
+class Encoder:
+    def __init__(self):
+        signal.setitimer(signal.ITIMER_REAL, 1e-4, 1e-4)
+    def feed(self, document):
+        return document
+"""
+
+
+def test_a_fork_does_not_take_itself_for_an_orphan(tmp_path, monkeypatch):
+    """Quick ticks make the rare one that comes just before a fork all but certain."""
+    (tmp_path / "hurried.py").write_text(HURRIED)
+    monkeypatch.syspath_prepend(tmp_path)
+    stream = Stream("hurried:Encoder", (), [], "feed", methodcaller("feed", b""))
+    assert Helper().read([stream], [b"abc"] * 300) == [[(3, b"")]] * 300
