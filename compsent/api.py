@@ -1,6 +1,7 @@
 """`compsent.compare`, and a result that shows itself in a terminal or a notebook."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,8 @@ from compsent.evaluation.compare import Evaluation, evaluate
 from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.running import Backends, Resources, entries
 from compsent.files import PathLike, check_outputs
-from compsent.report import comparison, outputs
+from compsent.report import comparison
+from compsent.report.page import outputs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +54,7 @@ class Comparison(Evaluation):
         outputs.write_plot(self, path)
 
     def _repr_html_(self) -> str:
-        from compsent.report.html import fragment
+        from compsent.report.page.html import fragment
 
         return fragment(self)
 
@@ -111,6 +113,8 @@ def compare(
     result = Comparison(found.judge, found.rows, call, inputs)
     if result.interrupted:
         raise Interrupted(result)
+    for failure in result.failures:
+        warnings.warn(f"{failure.backend} failed: {failure.error}", RuntimeWarning, stacklevel=2)
     return result
 
 

@@ -60,7 +60,8 @@ def test_shuffled_labels_give_chance(demo):
 def test_a_failing_backend_costs_its_own_row(demo):
     unpicklable = Words()
     unpicklable.lock = threading.Lock()
-    comparison = compsent.compare(demo, [Raises(), Crashes(), unpicklable, Chatters()], jobs=1)
+    with pytest.warns(RuntimeWarning, match="failed"):
+        comparison = compsent.compare(demo, [Raises(), Crashes(), unpicklable, Chatters()], jobs=1)
     assert [failure.error for failure in comparison.failures] == [
         "RuntimeError: no luck",
         "its process crashed (Segmentation fault)",

@@ -1,6 +1,7 @@
 """The command line: one thin module per command."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -63,6 +64,9 @@ def main() -> None:
     """Run the command line. Exit status: 0 success, 1 a backend failed, 2 bad usage or input."""
     # Work is shared among processes; BLAS threads would only cost time and make forking unsafe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # files get UTF-8, whatever the locale
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # end as tidily as on Ctrl-C
     gc.set_threshold(100_000)  # imports and corpora make many objects, and next to no garbage
     try:

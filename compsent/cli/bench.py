@@ -52,8 +52,8 @@ def bench(
     reporting: Reporting,
 ) -> None:
     """Measure compressors: ratio, speed, memory and, on labelled text, accuracy."""
-    from compsent.evaluation.bench import benchmark, installed_codecs
-    from compsent.evaluation.bench_input import Payload
+    from compsent.evaluation.bench.benchmark import benchmark, installed_codecs
+    from compsent.evaluation.bench.payload import Payload
     from compsent.evaluation.experiment import Experiment
     from compsent.evaluation.running import entries
     from compsent.report import bench as report

@@ -14,7 +14,7 @@ from compsent.corpus import Corpus
 
 if TYPE_CHECKING:
     from compsent.classifier import Method
-    from compsent.evaluation.bench import Benchmark
+    from compsent.evaluation.bench.benchmark import Benchmark
     from compsent.evaluation.compare import Evaluation
     from compsent.evaluation.running import Resources
 

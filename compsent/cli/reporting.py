@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from compsent.files import PathLike, check_outputs
-from compsent.report import outputs
+from compsent.report.page import outputs
 
 if TYPE_CHECKING:
-    from compsent.evaluation.bench import Benchmark
+    from compsent.evaluation.bench.benchmark import Benchmark
     from compsent.evaluation.compare import Evaluation
     from compsent.evaluation.running import Entry
 

@@ -59,10 +59,20 @@ class Experiment:
         return sorted({*self.corpus.labels, *(self.corpus.second_labels or ())})
 
     @cached_property
+    def training_labels(self) -> list[list[str]]:
+        """For each split, the labels of its training rows."""
+        return [take(self.corpus.labels, split.train) for split in self.plan.splits]
+
+    @cached_property
     def trained_classes(self) -> list[str]:
         """The labels that some split trains on."""
-        rows = np.unique(np.concatenate([split.train for split in self.plan.splits]))
-        return sorted(set(take(self.corpus.labels, rows)))
+        return sorted(set().union(*self.training_labels))
+
+    @cached_property
+    def majority(self) -> Rows:
+        """For each test document, the commonest class among its training documents."""
+        commonest = [np.bincount(self.numbered(labels)).argmax() for labels in self.training_labels]
+        return np.repeat(commonest, [len(split.test) for split in self.plan.splits])
 
     def numbered(self, labels: Sequence[str]) -> Rows:
         """Labels as positions in `classes`."""

@@ -12,7 +12,7 @@ from compsent.decision import support
 from compsent.errors import InputError
 from compsent.estimator import Attribution, CrossEntropyEstimator
 from compsent.evaluation.results import Judge, Result
-from compsent.evaluation.worker import Worker, WorkerError
+from compsent.evaluation.workers.process import Worker, WorkerError
 from compsent.explanation import Explanation
 from compsent.prepared import take
 

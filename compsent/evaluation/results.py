@@ -13,7 +13,7 @@ from compsent.errors import InputError
 from compsent.evaluation import significance
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.metrics import Metrics, Scheme, confusion
-from compsent.evaluation.running import Entry, Outcome, majority
+from compsent.evaluation.running import Entry, Outcome
 from compsent.prepared import take
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Judge:
 
     def baseline(self) -> Metrics:
         """Always answering the commonest training class."""
-        return self.metrics(majority(self.experiment))
+        return self.metrics(self.experiment.majority)
 
     def distribution(self) -> dict[str, dict[str, int]]:
         """Documents per class on each side of a single split; empty for cross-validation."""

@@ -1,7 +1,7 @@
 """Running backends over an experiment's splits, and gathering what they said."""
 
 import os
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -15,11 +15,11 @@ from compsent import decision
 from compsent.arrays import Floats, Rows
 from compsent.errors import InputError, describe
 from compsent.estimator import CrossEntropyEstimator
-from compsent.evaluation.cluster import remote_slots
 from compsent.evaluation.experiment import Experiment
-from compsent.evaluation.scheduling import Queue, run_tasks
-from compsent.evaluation.tasks import Piece, Scorer, Task
-from compsent.evaluation.worker import Worker, WorkerError
+from compsent.evaluation.workers.cluster import remote_slots
+from compsent.evaluation.workers.process import Worker, WorkerError
+from compsent.evaluation.workers.scheduling import Queue, run_tasks
+from compsent.evaluation.workers.tasks import Piece, Scorer, Task
 from compsent.prepared import take
 from compsent.registry import Spec
 
@@ -127,8 +127,7 @@ def _tasks(
     experiment: Experiment, backend: int, estimator: CrossEntropyEstimator, workers: int
 ) -> list[Task]:
     pickled, splits, tasks = cloudpickle.dumps(estimator), experiment.plan.splits, []
-    for number, split in enumerate(splits):
-        labels = take(experiment.corpus.labels, split.train)
+    for number, (split, labels) in enumerate(zip(splits, experiment.training_labels, strict=True)):
         if len(set(labels)) < 2:
             continue
         slices = 1
@@ -147,19 +146,11 @@ def _tasks(
     return tasks
 
 
-def majority(experiment: Experiment) -> Rows:
-    """For each test document, the commonest class among its training documents."""
-    splits = experiment.plan.splits
-    counts = [Counter(take(experiment.corpus.labels, split.train)) for split in splits]
-    commonest = experiment.numbered([max(sorted(count), key=count.__getitem__) for count in counts])
-    return np.repeat(commonest, [len(split.test) for split in splits])
-
-
 def _gather(
     experiment: Experiment, estimator: CrossEntropyEstimator, pieces: list[tuple[Task, Piece]]
 ) -> Outcome:
     """Join the slices and decide. A split that trained on one class alone predicts that class."""
-    predicted = majority(experiment)
+    predicted = experiment.majority.copy()
     scores = np.full((len(predicted), len(experiment.classes)), np.nan)
     outcome = Outcome(scores, predicted, np.full(len(predicted), np.nan), [])
     positive = experiment.method.positive_among(experiment.trained_classes)

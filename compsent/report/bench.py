@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from compsent.evaluation.bench import Benchmark, CodecRow
-from compsent.evaluation.bench_measure import Speed
+from compsent.evaluation.bench.benchmark import Benchmark, CodecRow
+from compsent.evaluation.bench.measurement import Speed
 from compsent.report import comparison
 from compsent.report.table import Column, Table
 

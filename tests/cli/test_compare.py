@@ -130,3 +130,7 @@ def test_a_cross_domain_cell_is_a_train_and_test_run(cli):
     assert (
         cells["films", "kitchen"] == compsent.compare(films, "fk", test=kitchen).results[0].accuracy
     )
+
+
+def test_a_redirected_table_is_utf8_in_any_locale(cli):
+    assert "─" in cli("compare", "-b", "fk", env={"PYTHONIOENCODING": "cp1252"}).stdout

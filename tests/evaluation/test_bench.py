@@ -10,10 +10,10 @@ import pytest
 
 from compsent import Codec, Corpus, InputError, create
 from compsent.classifier import Method
-from compsent.evaluation import bench_input, bench_measure
-from compsent.evaluation.bench import Benchmark, CodecRow, benchmark
-from compsent.evaluation.bench_input import Payload
-from compsent.evaluation.bench_measure import Measurement, Speed, measure
+from compsent.evaluation.bench import measurement
+from compsent.evaluation.bench.benchmark import Benchmark, CodecRow, benchmark
+from compsent.evaluation.bench.measurement import Measurement, Speed, measure
+from compsent.evaluation.bench.payload import Payload
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.running import Entry, Resources, entries
 from compsent.report.bench import notes
@@ -82,7 +82,7 @@ def test_peak_memory_is_each_codecs_own():
     ("tick", "repeats", "samples"), [(0.5, None, 5), (2.0, None, 3), (2.0, 4, 4), (2**-8, 2, 2)]
 )
 def test_speed_is_input_bytes_over_seconds(monkeypatch, tick, repeats, samples):
-    monkeypatch.setattr(bench_measure, "perf_counter", count(0, tick).__next__)  # a tick a pass
+    monkeypatch.setattr(measurement, "perf_counter", count(0, tick).__next__)  # a tick a pass
     found = measure(Sound(), [b"a" * 1000, b"b" * 3000], repeats)
     expected = [pytest.approx(0.004 / tick)] * samples
     assert found.compression.samples == found.decompression.samples == expected
@@ -141,7 +141,7 @@ def test_a_corpus_counts_code_points():
 
 
 def test_too_much_data_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(bench_input, "MOST_BYTES", 10)
+    monkeypatch.setattr("compsent.evaluation.bench.payload.MOST_BYTES", 10)
     (tmp_path / "big").write_bytes(bytes(11))
     with pytest.raises(InputError, match="use a part"):
         Payload.of_files([str(tmp_path)])

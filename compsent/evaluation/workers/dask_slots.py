@@ -10,8 +10,8 @@ from distributed import Client, WorkerPlugin, get_worker
 from distributed.comm.addressing import get_address_host_port
 
 from compsent.errors import InputError, describe
-from compsent.evaluation.tasks import Piece, Scorer, Task
-from compsent.evaluation.worker import Worker, WorkerError
+from compsent.evaluation.workers.process import Worker, WorkerError
+from compsent.evaluation.workers.tasks import Piece, Scorer, Task
 
 _PATIENCE_SECONDS = 30  # for a cluster without workers
 

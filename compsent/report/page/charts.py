@@ -14,8 +14,8 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 from matplotlib.transforms import Bbox, offset_copy
 
-from compsent.report.canvas import FAINT, label
-from compsent.report.series import Series
+from compsent.report.page.canvas import FAINT, label
+from compsent.report.page.series import Series
 
 _MOST_LABELS = 40
 _MOST_TICK_LETTERS = 60  # along the foot of a chart

@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from compsent.evaluation.bench import Benchmark
+from compsent.evaluation.bench.benchmark import Benchmark
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.pareto import front
 from compsent.evaluation.results import Result
 from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import Strength, strength_per_rating
-from compsent.report import charts
-from compsent.report.canvas import FAINT, INK, Panel
-from compsent.report.charts import Point, Scale
-from compsent.report.series import COLOURS, Series, series, setting
-from compsent.report.views import MOST_ROWS, leaders
+from compsent.report.page import charts
+from compsent.report.page.canvas import FAINT, INK, Panel
+from compsent.report.page.charts import Point, Scale
+from compsent.report.page.series import COLOURS, Series, series, setting
+from compsent.report.page.views import MOST_ROWS, leaders
 
 _ACCURACY = Scale("accuracy", percent=True)
 _RATIO = Scale("compression ratio")

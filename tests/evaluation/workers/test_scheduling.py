@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from compsent.evaluation.scheduling import Queue, run_tasks
-from compsent.evaluation.tasks import Piece
+from compsent.evaluation.workers.scheduling import Queue, run_tasks
+from compsent.evaluation.workers.tasks import Piece
 
 
 class Slot:

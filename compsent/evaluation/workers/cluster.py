@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from compsent.errors import InputError, describe
-from compsent.evaluation.scheduling import Slot
+from compsent.evaluation.workers.scheduling import Slot
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def remote_slots(client: Any, texts: Sequence[str]) -> Iterator[list[Slot]]:
         yield []
         return
     try:
-        from compsent.evaluation import dask_slots
+        from compsent.evaluation.workers import dask_slots
     except ModuleNotFoundError:
         raise InputError('a scheduler needs Dask: pip install ".[dask]" in a checkout') from None
     with ExitStack() as cleanup:

@@ -15,7 +15,7 @@ import compsent
 from tests.toys import Crashes, Sliced
 
 distributed = pytest.importorskip("distributed", reason="needs the dask extra")
-ROOT = str(Path(__file__).parents[2])  # workers can import tests.toys, but not the plugin `toys`
+ROOT = str(Path(__file__).parents[3])  # workers can import tests.toys, but not the plugin `toys`
 
 
 def start(folder, *arguments):

@@ -11,10 +11,10 @@ from matplotlib.text import Annotation
 
 import compsent
 from compsent.evaluation.running import entries
-from compsent.report import charts
-from compsent.report.canvas import label
-from compsent.report.figures import Figures
-from compsent.report.series import Series, series, setting
+from compsent.report.page import charts
+from compsent.report.page.canvas import label
+from compsent.report.page.figures import Figures
+from compsent.report.page.series import Series, series, setting
 
 
 @pytest.fixture(scope="module")

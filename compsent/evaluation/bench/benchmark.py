@@ -9,14 +9,14 @@ import numpy as np
 
 from compsent import discovery
 from compsent.errors import InputError
-from compsent.evaluation.bench_input import Payload
-from compsent.evaluation.bench_measure import Compressor, Measurement, measure
+from compsent.evaluation.bench.measurement import Compressor, Measurement, measure
+from compsent.evaluation.bench.payload import Payload
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.pareto import front
 from compsent.evaluation.results import Failure, Result
 from compsent.evaluation.running import INTERRUPTED, Entry, Resources
-from compsent.evaluation.worker import Worker, WorkerError
+from compsent.evaluation.workers.process import Worker, WorkerError
 from compsent.prepared import take
 
 

@@ -15,7 +15,7 @@ from compsent.evaluation.mistakes import Mistakes
 from compsent.evaluation.results import Failure, judge_rows
 from compsent.evaluation.running import INTERRUPTED
 from compsent.explanation import Explanation
-from compsent.report import views
+from compsent.report.page import views
 
 
 def sections(path):

@@ -7,7 +7,7 @@ from compsent.errors import InputError
 from compsent.files import PathLike, replacing
 
 if TYPE_CHECKING:
-    from compsent.evaluation.bench import Benchmark
+    from compsent.evaluation.bench.benchmark import Benchmark
     from compsent.evaluation.compare import Evaluation
 
 
@@ -21,7 +21,7 @@ def check_names(report: PathLike | None = None, plot: PathLike | None = None) ->
 
 def write_report(found: "Evaluation | Benchmark", path: PathLike, command: str) -> None:
     """Write the HTML page."""
-    from compsent.report.html import page
+    from compsent.report.page.html import page
 
     text = page(found, command)
     with replacing(path) as file:
@@ -30,7 +30,7 @@ def write_report(found: "Evaluation | Benchmark", path: PathLike, command: str) 
 
 def write_plot(found: "Evaluation | Benchmark", path: PathLike) -> None:
     """Write the main figure."""
-    from compsent.report.canvas import save
-    from compsent.report.figures import Figures
+    from compsent.report.page.canvas import save
+    from compsent.report.page.figures import Figures
 
     save(Figures(found).main(), path)

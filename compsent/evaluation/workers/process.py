@@ -21,11 +21,14 @@ from compsent.errors import describe
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
-# Ctrl-C ends a worker at once and in silence; its parent does the talking.
-_START = (
-    "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL);"
-    "from compsent.evaluation.worker import serve; serve()"
-)
+# Ctrl-C, unless the parent ignores it, ends a worker at once and in silence.
+_START = f"""
+import signal
+if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+from {__name__} import serve
+serve()
+"""
 # One thread each: workers share out the cores, and sums come out the same for any --jobs.
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 # Have glibc keep freed memory for the next fold's arrays, which saves a quarter of their time.

@@ -7,8 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Protocol
 
-from compsent.evaluation.tasks import Piece, Task
-from compsent.evaluation.worker import WorkerError
+from compsent.evaluation.workers.process import WorkerError
+from compsent.evaluation.workers.tasks import Piece, Task
 
 _WORKER_START_SECONDS = 0.15
 

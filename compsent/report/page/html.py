@@ -6,19 +6,20 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from compsent.evaluation.bench import Benchmark
+from compsent.evaluation.bench.benchmark import Benchmark
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.mistakes import Mistakes
 from compsent.evaluation.significance import ALPHA
-from compsent.report import bench, comparison, views
+from compsent.report import bench, comparison
 from compsent.report.escaping import printable
-from compsent.report.series import series
+from compsent.report.page import views
+from compsent.report.page.series import series
 
 
 def page(found: Evaluation | Benchmark, command: str) -> str:
     """The whole report. `command` is what reproduces it."""
-    from compsent.report.canvas import inline
-    from compsent.report.figures import Figures
+    from compsent.report.page.canvas import inline
+    from compsent.report.page.figures import Figures
 
     evaluation = found.evaluation if isinstance(found, Benchmark) else found
     if isinstance(found, Benchmark):
@@ -68,7 +69,7 @@ def _render(template: str, found: Evaluation | Benchmark, **values: Any) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("compsent.report"),
+        loader=PackageLoader("compsent.report.page"),
         autoescape=True,
         finalize=_spelt_out,
         undefined=StrictUndefined,

@@ -1,0 +1,1 @@
+"""Compressors measured as compressors: ratio, speed and memory."""

@@ -1,0 +1,1 @@
+"""Tasks, and the local processes and Dask workers that carry them out."""
