@@ -7,8 +7,6 @@ import platform
 import re
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +15,15 @@ from typing import Any
 COMPSENT = [sys.executable, "-m", "compsent"]
 # Idle BLAS threads spin, which would add to the peers' CPU time without being their work.
 _ONE_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# A process starts with its parent's peak memory, so a small parent does the measuring.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, used = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+figures = used.ru_utime + used.ru_stime, time.perf_counter() - start, used.ru_maxrss / 1024
+print("\\n", *figures, file=sys.stderr)
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -74,17 +81,14 @@ def machine() -> str:
 
 
 def _run_once(command: list[str]) -> Cost:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=errors, env=_ONE_THREAD)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{' '.join(command)} failed: {errors.read()}")
-        return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, output.read())
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER]
+    done = subprocess.run(
+        launcher + command, capture_output=True, text=True, env=_ONE_THREAD, check=False
+    )
+    *errors, figures = done.stderr.splitlines()
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(command)} failed: {' '.join(errors)}")
+    return Cost(*map(float, figures.split()), output=done.stdout)
 
 
 def write_page(page: Path, parts: dict[str, str]) -> None:

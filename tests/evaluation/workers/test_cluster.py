@@ -50,7 +50,8 @@ def test_numbers_equal_a_local_runs_despite_a_crash_and_a_killed_worker(cluster,
             cluster.workers[0].kill()
 
     backends = [Crashes(), Sliced(pause=0.05), "fk"]
-    remote = compsent.compare(demo, backends, client=cluster.client, progress=kill_a_worker)
+    with pytest.warns(RuntimeWarning, match="Crashes failed"):
+        remote = compsent.compare(demo, backends, client=cluster.client, progress=kill_a_worker)
     local = compsent.compare(demo, [Sliced(), "fk"])
     assert cluster.workers[0].poll() is not None
     assert [failure.backend for failure in remote.failures] == ["Crashes"]
