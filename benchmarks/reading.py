@@ -49,6 +49,7 @@ def targets(corpora: Path) -> Iterator[harness.Target]:
     yield harness.Target(
         f"{what}, after imports", ours[1], "pandas.read_csv without pyarrow", alone[1], 3
     )
+    yield harness.Target(f"{what}, after imports", ours[1], "pandas.read_csv", pandas[1], 3)
 
 
 if __name__ == "__main__":
