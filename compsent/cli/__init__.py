@@ -62,7 +62,7 @@ def _root(
 
 def main() -> None:
     """Run the command line. Exit status: 0 success, 1 a backend failed, 2 bad usage or input."""
-    # Work is shared among processes; BLAS threads would only cost time and make forking unsafe.
+    # Work is shared among processes; BLAS threads would only cost start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # files get UTF-8, whatever the locale
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
