@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from benchmarks import harness, peers
-from benchmarks.harness import COMPSENT, Target
+from benchmarks.harness import Target
 
 
 class NpcGzip:
@@ -35,13 +35,12 @@ def run_peer() -> None:
 
 def targets(corpora: Path) -> Iterator[Target]:
     data = corpora / "twitter.jsonl.gz"
-    options = ["--backends", "ncd", "--jobs", 1, "--format", "json"]
-    ours = harness.run(*COMPSENT, "compare", data, *options, repeats=3)
+    ours = harness.compare(data, "ncd", "--jobs", 1, repeats=3)
     code = "from benchmarks.ncd import run_peer; run_peer()"
     peer = harness.run(sys.executable, "-c", code, data, repeats=3)
     yield Target("ncd on twitter", ours.cpu, "npc-gzip", peer.cpu, limit=1 / 2)
-    [result] = json.loads(ours.output)["results"]
-    errors = [100 * (1 - found["accuracy"]) for found in (result, json.loads(peer.output))]
+    [result] = ours.json["results"]
+    errors = [100 * (1 - found["accuracy"]) for found in (result, peer.json)]
     yield Target("ncd's errors on twitter", errors[0], "npc-gzip", errors[1], limit=1.05, unit="%")
 
 

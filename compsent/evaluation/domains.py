@@ -46,7 +46,7 @@ def per_domain(
 ) -> dict[str, dict[str, Metrics]]:
     """Training domain -> test domain -> metrics."""
     plan, names = judge.experiment.plan, sorted(set(domains))
-    trained = np.repeat([s.name for s in plan.splits], [len(s.test) for s in plan.splits])
+    trained = plan.spread([split.name for split in plan.splits])
     tested = np.array(domains)[plan.tested]
 
     def cell(source: str, target: str) -> Metrics:

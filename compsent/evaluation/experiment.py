@@ -72,7 +72,7 @@ class Experiment:
     def majority(self) -> Rows:
         """For each test document, the commonest class among its training documents."""
         commonest = [np.bincount(self.numbered(labels)).argmax() for labels in self.training_labels]
-        return np.repeat(commonest, [len(split.test) for split in self.plan.splits])
+        return self.plan.spread(commonest)
 
     def numbered(self, labels: Sequence[str]) -> Rows:
         """Labels as positions in `classes`."""

@@ -4,8 +4,10 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from compsent.arrays import Rows
 from compsent.errors import InputError
@@ -41,6 +43,10 @@ class Plan:
         """Each split's place in `tested`."""
         ends = np.cumsum([len(split.test) for split in self.splits]).tolist()
         return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+    def spread(self, by_split: Sequence[Any]) -> NDArray[Any]:
+        """For each place in `tested`, its split's value."""
+        return np.repeat(by_split, [len(split.test) for split in self.splits])
 
     def overlap(self, texts: Sequence[str]) -> int:
         """How many test documents have an equal text among their training documents."""

@@ -55,7 +55,7 @@ class Mistakes:
         # NaN leads sort last, and are dropped.
         places = wrong[np.argsort(-leads[wrong], kind="stable")][: np.isfinite(leads[wrong]).sum()]
 
-        split_of = np.repeat(np.arange(len(plan.splits)), [len(s.test) for s in plan.splits])
+        split_of = plan.spread(range(len(plan.splits)))
         size = sum(map(len, take(experiment.texts, plan.splits[0].train)))
         affordable = max(1, _MOST_REFITTED // max(size, 1))
         splits = list(dict.fromkeys(split_of[places].tolist()))[:affordable]
@@ -78,8 +78,8 @@ class Mistakes:
         if not self.worst:
             return self
         experiment, splits = judge.experiment, judge.experiment.plan.splits
-        rows = {mistake.split: splits[mistake.split].train for mistake in self.worst}
-        training = {n: (train, take(experiment.corpus.labels, train)) for n, train in rows.items()}
+        numbers = [mistake.split for mistake in self.worst]
+        training = {n: (splits[n].train, experiment.training_labels[n]) for n in numbers}
         with closing(Worker(_Refits.explain)) as worker:
             try:
                 refits = _Refits(result.entry.estimator, experiment.texts, training, self.worst)

@@ -178,7 +178,7 @@ def predictions(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
     """A record for each backend and test document, in the order of the data."""
     experiment = evaluation.experiment
     corpus, plan, classes = experiment.corpus, experiment.plan, experiment.classes
-    folds = [split.name for split in plan.splits for _ in split.test]
+    folds = plan.spread([split.name for split in plan.splits]).tolist()
     tested = plan.tested
     for result in evaluation.results:
         outcome = result.outcome
