@@ -32,6 +32,10 @@ class Reading:
     second_label_column: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The column of a second assessor's labels.")
     ] = None
+    group_column: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Keep documents with one value here in one fold."),
+    ] = None
     encoding: EncodingOption = None
     scale: Annotated[
         int | None, typer.Option(metavar="2|3|5", help="Map ratings to this many classes.")

@@ -10,7 +10,7 @@ from compsent.corpus.cleaning import Cleaning
 from compsent.corpus.names import find_column
 from compsent.errors import InputError
 
-_PER_DOCUMENT = ("texts", "labels", "rows", "folds", "split", "ratings", "second_labels")
+_PER_DOCUMENT = ("texts", "labels", "rows", "folds", "split", "ratings", "second_labels", "groups")
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +28,8 @@ class Corpus:
     source_scale: int | None = None  # the points of the scale that the ratings are on
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    groups: list[str] | None = None  # such as authors; "" for a document that is in none
+    text_columns: tuple[str, ...] = ()  # where the texts came from
 
     def __post_init__(self) -> None:
         if not self.rows:

@@ -28,6 +28,7 @@ def read_corpus(
     text_column: str | int | None = None,
     label_column: str | int | None = None,
     second_label_column: str | int | None = None,
+    group_column: str | int | None = None,
     encoding: str | None = None,
     scale: int | None = None,
     source_scale: int | None = None,
@@ -48,7 +49,7 @@ def read_corpus(
     """
     check_scales(scale, source_scale)
     conditions, kept = _conditions(where), _values(keep_labels)
-    chosen = (text_column, label_column, second_label_column)
+    chosen = (text_column, label_column, second_label_column, group_column)
     needed = labelled or bool(scale or kept)
     hints = Hints(encoding, tuple(str(name) for name in chosen if name is not None), needed)
     with open_source(source, hints) as records:
@@ -60,7 +61,7 @@ def read_corpus(
 
     notes = list(records.notes)
     columns = Columns(table)
-    text, label, second = map(columns.named, chosen)
+    text, label, second, group = map(columns.named, chosen)
     text = text or columns.text()
     label = label or _find_label(columns, bool(scale), needed, notes)
     if text == label:
@@ -93,6 +94,9 @@ def read_corpus(
         if not (like or scale or (label_column and not labelled and are_weights(found[label]))):
             check_classes(found[label], label, table.source)
 
+    group = group or next((name for name in columns.called({"group"}) if name != label), None)
+    if group:
+        notes.append(f"Documents with the same {quoted(group)} stay together.")
     ratings = parse_ratings(rows.cells(rating)) if rating else None
     corpus = Corpus(
         rows.of(texts),
@@ -105,6 +109,8 @@ def read_corpus(
         second_labels=found[second] if label and second else None,
         source_scale=points if ratings else None,
         columns={name: rows.of(cells) for name, cells in table.columns.items()},
+        groups=rows.cells(group) if group else None,
+        text_columns=(text,),
     )
     if labelled and not like and len(corpus.classes) < 2:
         raise InputError(
