@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Target, main
-from compsent.backends.words.lexicon.extractor import Extractor
-from compsent.backends.words.lexicon.features import Features, word_features
-from compsent.backends.words.lexicon.lists import label_words
-from compsent.backends.words.lexicon.reviews import Reviews
 from compsent.corpus import Cleaning, Corpus, read_corpus
+from compsent.lexicon.extractor import Extractor
+from compsent.lexicon.features import Features, word_features
+from compsent.lexicon.lists import label_words
+from compsent.lexicon.reviews import Reviews
 from compsent.report.table import Column, Table
 
 CUTS = (100, 1000)

@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks import codecs, harness, inputs, ncd, reading, targets
 from benchmarks.harness import COMPSENT, compare, run
 from benchmarks.targets import PROBE
-from compsent.discovery import built_in
+from compsent.registry.discovery import built_in
 from compsent.report.table import Column, Table
 
 # Title -> corpus and training documents (None for all). Each is tested on 100 documents.

@@ -3,18 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from compsent.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from compsent.api import Comparison, Interrupted, compare
-    from compsent.backends.codecs.amdl import Codec
+    from compsent.codec.amdl import Codec
     from compsent.corpus import Corpus, read_corpus
-    from compsent.errors import InputError
+    from compsent.errors import InputError, ModelWarning
     from compsent.estimator import Attribution, CrossEntropyEstimator
-    from compsent.hookspecs import hookimpl
+    from compsent.examples import Examples
+    from compsent.lexicon.ranking import Lexicon, opinion_words
     from compsent.prepared import HeldOut, Prepared
-    from compsent.registry import create
+    from compsent.registry.hook import hookimpl
+    from compsent.registry.specs import create
     from compsent.scikit import TextClassifier, load
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Attribution",
@@ -22,34 +24,42 @@ __all__ = [
     "Comparison",
     "Corpus",
     "CrossEntropyEstimator",
+    "Examples",
     "HeldOut",
     "InputError",
     "Interrupted",
+    "Lexicon",
+    "ModelWarning",
     "Prepared",
     "TextClassifier",
     "compare",
     "create",
     "hookimpl",
     "load",
+    "opinion_words",
     "read_corpus",
 ]
 
 # Imported on first use, so that the command line starts without NumPy or scikit-learn.
 _HOMES = {
     "Attribution": "estimator",
-    "Codec": "backends.codecs.amdl",
+    "Codec": "codec.amdl",
     "Corpus": "corpus",
     "CrossEntropyEstimator": "estimator",
+    "Examples": "examples",
     "HeldOut": "prepared",
     "InputError": "errors",
+    "Lexicon": "lexicon.ranking",
+    "ModelWarning": "errors",
     "Prepared": "prepared",
     "TextClassifier": "scikit",
     "Comparison": "api",
     "Interrupted": "api",
     "compare": "api",
-    "create": "registry",
-    "hookimpl": "hookspecs",
+    "create": "registry.specs",
+    "hookimpl": "registry.hook",
     "load": "scikit",
+    "opinion_words": "lexicon.ranking",
     "read_corpus": "corpus",
 }
 

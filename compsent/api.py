@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from compsent.classifier import Method
 from compsent.corpus import Corpus, read_corpus
 from compsent.evaluation.compare import Evaluation, evaluate
 from compsent.evaluation.metrics import Scheme
@@ -15,6 +14,7 @@ from compsent.evaluation.running import Backends, Resources, entries
 from compsent.files import PathLike, check_outputs
 from compsent.report import comparison
 from compsent.report.page import outputs
+from compsent.training.method import Method
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,8 +76,11 @@ def compare(
     *,
     test: Corpus | Any = None,
     folds: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     protocol: str = "default",
+    rule: str | None = None,
+    clean: str = "default",
+    copies: str = "near",
     case: str | None = None,
     positive: str | None = None,
     scheme: str = "or",
@@ -91,16 +94,17 @@ def compare(
     and estimator objects, or a mapping from names to estimator objects. `client` is a Dask client
     or a scheduler's address. `progress` is called with the tasks done and the tasks in all.
     """
-    method = Method.named(protocol, case, positive)
+    training: dict[str, Any] = {"protocol": protocol, "rule": rule, "clean": clean}
+    training |= {"copies": copies, "case": case, "positive": positive}
+    method = Method.named(**training)
     if not isinstance(backends, str | Mapping):
         backends = list(backends)  # an iterator could not be read again for the call
     rows = entries(backends, paper=method.paper)
     data = {"corpus": corpus, "test": test}
     paths = {name: os.fspath(d) for name, d in data.items() if isinstance(d, str | os.PathLike)}
-    options = {"folds": folds, "seed": seed, "protocol": protocol, "case": case}
-    options |= {"positive": positive, "scheme": scheme}
+    options = {"folds": folds, "seed": seed, **training, "scheme": scheme}
     call = _call(paths, backends, test is not None, options)
-    files = [*paths.values(), *(file for row in rows for file in row.estimator.files)]
+    files = [*paths.values(), *(file for row in rows for file in row.estimator.files.values())]
     inputs = [Path(file).absolute() for file in files]
     if not isinstance(corpus, Corpus):
         corpus = read_corpus(corpus)

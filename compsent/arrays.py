@@ -1,10 +1,23 @@
-"""Names for the arrays that pass between estimators and their callers."""
+"""The arrays that pass between estimators and their callers."""
 
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]  # positions in a list of texts, or of classes
 State = dict[str, NDArray[Any]]  # what a model file stores: named arrays, never objects
+
+
+def take(items: Sequence[Any], rows: Rows) -> list[Any]:
+    """The items at these positions."""
+    return [items[row] for row in rows.tolist()]
+
+
+def numbered(items: Iterable[Hashable]) -> Rows:
+    """A number for each item, the same for equal ones, counting from 0 as they first appear."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(item, len(numbers)) for item in items], dtype=np.intp)

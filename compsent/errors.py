@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Bad usage or input. The message is one line that names the place and the remedy."""
 
 
+class ModelWarning(UserWarning):
+    """Something to know about a model file that was written or read."""
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """The remedy for an unknown name: its near matches, or else every choice."""
     choices = sorted(known)

@@ -1,14 +1,13 @@
 """CrossEntropyEstimator: the one interface that every backend implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
 from compsent.arrays import Floats, Rows, State
 from compsent.errors import InputError, suggest
+from compsent.examples import number_labels
 from compsent.options import Option
 from compsent.prepared import Prepared
 
@@ -39,6 +38,12 @@ class CrossEntropyEstimator(ABC):
     slow_to_estimate: ClassVar[bool] = False
     """True if fitting is cheap beside estimating, so that workers should share out a fold."""
 
+    paper_options: ClassVar[Mapping[str, object]] = {}
+    """What `--protocol paper` sets, unless the user does."""
+
+    state_version: ClassVar[int] = 1
+    """Raise it when `save_state` changes, and have `upgrade_state` convert what users stored."""
+
     classes: list[Any]
     """The labels, sorted: the columns of `estimate`. Set by `fit`."""
 
@@ -64,12 +69,8 @@ class CrossEntropyEstimator(ABC):
 
     def number_classes(self, labels: Iterable[Any]) -> Rows:
         """Set `classes`, and return each label's position in it."""
-        labels = list(labels)
-        self.classes = sorted(set(labels))
-        if len(self.classes) < 2:
-            raise InputError("training needs documents of at least two classes")
-        position = {label: number for number, label in enumerate(self.classes)}
-        return np.array([position[label] for label in labels], dtype=np.intp)
+        self.classes, targets = number_labels(labels)
+        return targets
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
         """Build the model. `targets` are positions in `classes`."""
@@ -97,8 +98,15 @@ class CrossEntropyEstimator(ABC):
         return None
 
     def load_state(self, state: State) -> None:
-        """The reverse of `save_state`. The options and `classes` are already set."""
+        """The reverse of `save_state`. The options and `classes` are already set.
+
+        Anyone may have edited the file: raise ValueError for arrays that do not fit together.
+        """
         raise NotImplementedError(f"{type(self).__name__} must define load_state(state)")
+
+    def upgrade_state(self, state: State, version: int) -> State:
+        """A state of an earlier `state_version`, as the present one would have saved it."""
+        raise NotImplementedError(f"{type(self).__name__} cannot read version {version}")
 
     @classmethod
     def declared_options(cls) -> dict[str, Option[Any]]:
@@ -118,9 +126,10 @@ class CrossEntropyEstimator(ABC):
         return {k: value for k, value in self.options.items() if value != declared[k].default}
 
     @property
-    def files(self) -> list[str]:
-        """The option values that may name files, which no output may replace."""
-        return [value for value in self.changed_options.values() if isinstance(value, str)]
+    def files(self) -> dict[str, str]:
+        """The options that were set to a file or a folder, which no output may replace."""
+        declared = self.declared_options()
+        return {k: value for k, value in self.changed_options.items() if declared[k].is_path(value)}
 
     def __repr__(self) -> str:
         options = ", ".join(f"{name}={value!r}" for name, value in self.options.items())

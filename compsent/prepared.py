@@ -1,18 +1,23 @@
 """An estimator bound to one list of texts, so that folds can be named by row numbers."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent import holding_out
+from compsent.arrays import Floats, Rows, take
+from compsent.examples import Examples
+from compsent.holding_out import HoldOut
 
-if TYPE_CHECKING:
-    from compsent.estimator import CrossEntropyEstimator
 
-E_co = TypeVar("E_co", bound="CrossEntropyEstimator", covariant=True)
+class _Estimator(Protocol):
+    def fit(self, texts: Iterable[str], labels: Iterable[Any]) -> object: ...
+    def estimate(self, texts: Sequence[str]) -> Floats: ...
+
+
+E_co = TypeVar("E_co", bound=_Estimator, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -41,42 +46,41 @@ class Prepared(Generic[E_co]):
         """Score rows that the last fit did not learn from."""
         return np.asarray(self.estimator.estimate(take(self.texts, rows)), dtype=float)
 
-    def fit_held_out(self, rows: Rows, labels: Sequence[Any]) -> HeldOut:
-        """As `fit`, and also give the held-out scores that a decision rule learns from.
-
-        This sets some documents aside, scores them, and then puts them back. An override may
-        choose its documents another way, such as leaving each one out in turn.
-        """
-        aside = set_aside(take(self.texts, rows), labels)
-        scores = np.empty((0, len(set(labels))))
-        if len(aside):
-            rest = np.delete(np.arange(len(rows)), aside)
-            self.fit(rows[rest], take(labels, rest))
-            scores = self.estimate(rows[aside])
-        self.fit(rows, labels)
-        return HeldOut(aside, scores)
-
     def fitted(self) -> E_co:
         """The estimator as last fitted, ready for texts from anywhere."""
         return self.estimator
 
+    def fit_examples(self, examples: Examples) -> None:
+        """`fit`, told the groups too. Override it if a fit validates choices of its own."""
+        self.fit(examples.rows, examples.labels)
 
-def take(items: Sequence[Any], rows: Rows) -> list[Any]:
-    """The items at these positions."""
-    return [items[row] for row in rows.tolist()]
+    def plan_hold_out(self, examples: Examples) -> HoldOut:
+        """Which examples to hold out, for a decision rule to learn from."""
+        return holding_out.in_parts(examples, self.texts)
 
+    def fit_holding_out(self, examples: Examples, plan: HoldOut) -> Floats:
+        """Score each part of `plan` without it, and end as `fit_examples` does."""
+        scores = [np.empty((0, len(examples.classes)))]
+        for part in plan.parts:
+            self.fit_examples(examples.without(part.removed))
+            scores.append(self.estimate(examples.rows[part.scored]))
+        self.fit_examples(examples)
+        return np.concatenate(scores)
 
-def set_aside(texts: Sequence[str], labels: Sequence[Any], most: int = 1000) -> Rows:
-    """Positions of documents to hold out, spread evenly through each class.
+    def fit_held_out(self, rows: Rows, labels: Sequence[Any]) -> HeldOut:
+        """As `fit`, and also give held-out scores, of documents that form no groups.
 
-    That is a tenth of them, or up to a quarter of a small corpus, and about `most` at the most.
-    Every class keeps a document, and a text that has a twin stays, as its twin would give it away.
-    """
-    copies = Counter(texts)
-    by_class: dict[Any, list[int]] = {}
-    for position, (text, label) in enumerate(zip(texts, labels, strict=True)):
-        if copies[text] == 1:
-            by_class.setdefault(label, []).append(position)
-    step = max(4, min(10, len(texts) // 150), len(texts) // most)
-    chosen = [position for members in by_class.values() for position in members[1::step]]
-    return np.array(sorted(chosen), dtype=np.intp)
+        An override may choose its documents in a way of its own.
+        """
+        return self._follow_plan(Examples.among(self.texts, rows, labels))
+
+    def hold_out(self, examples: Examples) -> HeldOut:
+        """Fit, and give the held-out scores that a decision rule learns from."""
+        chooses_its_own = type(self).fit_held_out is not Prepared.fit_held_out
+        if chooses_its_own and examples.group_sizes.max() == 1:
+            return self.fit_held_out(examples.rows, examples.labels)
+        return self._follow_plan(examples)
+
+    def _follow_plan(self, examples: Examples) -> HeldOut:
+        plan = self.plan_hold_out(examples)
+        return HeldOut(plan.positions, self.fit_holding_out(examples, plan))

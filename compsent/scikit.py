@@ -2,6 +2,8 @@
 
 import copy
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,14 +12,19 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from compsent import model_file, registry
 from compsent.arrays import Floats
-from compsent.classifier import Classifier, Method, Predictions
+from compsent.corpus.cells import spell
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
-from compsent.explanation import Explanation
+from compsent.examples import check_labels
 from compsent.files import PathLike
-from compsent.registry import Spec
+from compsent.registry import specs
+from compsent.registry.specs import Spec
+from compsent.storage import model_file
+from compsent.training.classifier import Classifier
+from compsent.training.explanation import Explanation
+from compsent.training.method import Method
+from compsent.training.pipeline import Predictions
 
 _PREFIX = "backend__"
 
@@ -34,17 +41,31 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         backend: str | CrossEntropyEstimator = "mix",
         *,
         protocol: str = "default",
+        rule: str | None = None,
+        clean: str = "default",
+        copies: str = "near",
         case: str | None = None,
         positive: object = None,
     ) -> None:
-        self.backend, self.protocol, self.case, self.positive = backend, protocol, case, positive
+        self.backend, self.protocol, self.rule, self.positive = backend, protocol, rule, positive
+        self.clean, self.copies, self.case = clean, copies, case
 
-    def fit(self, X: Iterable[str], y: Iterable[Any]) -> Self:
-        """Learn from texts and their labels."""
-        labels = column_or_1d(y if hasattr(y, "__len__") else list(y), warn=True)
+    def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
+        """Learn from texts and their labels. Documents of one group are held out together."""
+        y = y if hasattr(y, "__len__") else list(y)
+        check_labels(np.asarray(y, dtype=object).ravel().tolist())
+        labels = column_or_1d(y, warn=True)
         check_classification_targets(labels)
-        method = Method.named(self.protocol, self.case, self.positive)
-        self.classifier_ = Classifier.train(self._estimator(), _texts(X), labels.tolist(), method)
+        options = {k: v for k, v in self.get_params(deep=False).items() if k != "backend"}
+        method = Method.named(**options)
+        # Ensembles and cross_val_predict fit on labels that they have encoded as 0 and 1.
+        if set(labels.tolist()) == {0, 1} and str(self.positive) not in map(str, set(labels)):
+            method = replace(method, positive=None)
+        names = None if groups is None else [spell(group) for group in groups]
+        texts = _texts(X)
+        self.classifier_ = Classifier.train(
+            self._estimator(), texts, labels.tolist(), method, names
+        )
         self.classes_ = np.array(self.classifier_.estimator.classes, dtype=labels.dtype)
         return self
 
@@ -62,6 +83,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         strength = self._classify(X).strength
         if strength is None:
             raise InputError("polarity strength needs a model of two classes")
+        Method(positive=self.positive).positive_among(self.classifier_.estimator.classes)
         return strength
 
     def explain(self, text: str) -> Explanation | None:
@@ -75,20 +97,26 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model_file.save(self.classifier_, path)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        options = self._estimator().options if deep else {}
         own: dict[str, Any] = super().get_params(deep=False)
+        options = self._backend_options() if deep else {}
         return own | {_PREFIX + name: value for name, value in options.items()}
 
     def set_params(self, **params: Any) -> Self:
         options = {k.removeprefix(_PREFIX): params.pop(k) for k in list(params) if _PREFIX in k}
         super().set_params(**params)
         if options and isinstance(self.backend, str):
-            spec = Spec.parse(self.backend).with_options(options)
-            spec.create()  # refuses a bad option now
-            self.backend = str(spec)
-        elif options:
-            self.backend = self._estimator().set_options(**options)
+            self.backend = str(Spec.parse(self.backend).with_options(options))
+        elif options and isinstance(self.backend, CrossEntropyEstimator):
+            self.backend = copy.copy(self.backend).set_options(**options)
         return self
+
+    def _backend_options(self) -> dict[str, Any]:
+        """None for a backend that is not valid, which it is for `fit` to refuse."""
+        if isinstance(self.backend, CrossEntropyEstimator):
+            return self.backend.options
+        with suppress(ValueError):
+            return Spec.parse(str(self.backend)).values(paper=self.protocol == "paper")
+        return {}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -109,13 +137,18 @@ def load(path: PathLike) -> TextClassifier:
     """The fitted classifier in a model file."""
     classifier = model_file.load(path)
     estimator = classifier.estimator
-    backend = registry.identify(estimator)
+    backend = specs.identify(estimator)
     assert backend
+    method, spec = classifier.method, Spec(backend.name, {})
+    unsaid = spec.values(paper=method.paper)
     loaded = TextClassifier(
-        str(Spec(backend.name, {}).with_options(estimator.changed_options)),
-        protocol=classifier.method.protocol,
-        case=classifier.method.cleaning.case,
-        positive=classifier.method.positive,
+        str(spec.with_options({k: v for k, v in estimator.options.items() if v != unsaid[k]})),
+        protocol=method.protocol,
+        rule=method.rule,
+        clean="default" if method.cleaning.enabled else "none",
+        copies="near" if method.near_copies else "exact",
+        case=method.cleaning.case,
+        positive=method.positive,
     )
     loaded.classifier_, loaded.classes_ = classifier, np.array(estimator.classes)
     return loaded

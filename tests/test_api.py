@@ -9,7 +9,7 @@ import pytest
 
 import compsent
 from compsent import Corpus, InputError
-from compsent.prepared import take
+from compsent.arrays import take
 from tests.toys import Chatters, Crashes, Raises, Sliced, Words
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from compsent import discovery
+from compsent.registry import discovery
 from compsent.testing import cases
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+import compsent
 from compsent import InputError
 from compsent.files import check_outputs, replacing
 
@@ -43,3 +44,17 @@ def test_unsafe_outputs_are_refused(tmp_path, monkeypatch, outputs, message):
     (tmp_path / "link").symlink_to("data/pos.txt")
     with pytest.raises(InputError, match=message):
         check_outputs(outputs, ["data", None])
+
+
+@pytest.mark.parametrize("locked", ["folder/out", "folder"])
+def test_a_read_only_output_is_refused_before_the_work(locked, tmp_path):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder/out").write_text("precious")
+    (tmp_path / locked).chmod(0o555)
+    with pytest.raises(InputError, match="read-only"):
+        check_outputs([tmp_path / "folder/out"], [])
+
+
+def test_only_options_that_name_files_are_inputs():
+    assert compsent.create("fk:weight=log").files == {}
+    assert compsent.create("romip:influencers=none:lexicon=a.csv").files == {"lexicon": "a.csv"}

@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import compsent
 from compsent import InputError, TextClassifier
+from tests.toys import Words
 
 
 def test_in_a_pipeline_under_cross_validation(demo):
@@ -65,3 +67,37 @@ def test_bad_input_is_named(texts, message):
 def test_predicting_needs_a_fit():
     with pytest.raises(NotFittedError):
         TextClassifier().predict(["text"])
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), pd.NA])
+def test_a_missing_label_is_no_class(missing):
+    with pytest.raises(InputError, match="label 2 is"):
+        TextClassifier("fk").fit(["a", "b", "c"], ["x", "y", missing])
+
+
+def test_scores_that_are_not_finite_are_refused():
+    class Lost(Words):
+        def estimate(self, texts):
+            return np.array([[np.nan if text == "lost" else 1.0] * 2 for text in texts])
+
+    classifier = TextClassifier(Lost()).fit(["a", "b"], ["x", "y"])
+    with pytest.raises(InputError, match="finite scores"):
+        classifier.predict(["lost"])
+
+
+def test_a_named_positive_class_survives_ensembles_that_number_the_labels(demo):
+    texts, labels = demo.texts[:200], np.array(demo.labels[:200])
+    members = [(name, TextClassifier(name, positive="pos")) for name in ("fk", "mix")]
+    chances = cross_val_predict(members[1][1], texts, labels, cv=2, method="predict_proba")
+    assert ((chances[:, 1] > 0.5) == (labels == "pos")).mean() > 0.7
+    for ensemble in (StackingClassifier(members, cv=2), VotingClassifier(members, voting="soft")):
+        assert ensemble.fit(texts, labels).score(demo.texts[200:], demo.labels[200:]) > 0.7
+    with pytest.raises(InputError, match="no class 'pos'"):
+        members[0][1].fit(texts, labels == "pos").strength(texts)
+
+
+def test_parameters_are_read_and_set_without_building_a_backend(monkeypatch):
+    monkeypatch.setattr(compsent.CrossEntropyEstimator, "__init__", None)
+    classifier = TextClassifier("fk:order=4").set_params(backend__k=3)
+    assert classifier.get_params().items() >= {"backend__order": 4, "backend__k": 3}.items()
+    assert TextClassifier("nonesuch").set_params(backend__k=-1).get_params()["protocol"]

@@ -263,6 +263,14 @@ class ScoresWhatItSaw(Prepared):
         return HeldOut(np.arange(len(rows)), self.estimate(rows))
 
 
+@fails("groups_unseen", "100% of random labels")
+@preparing
+class IgnoresThePlan(Prepared):
+    def fit_holding_out(self, examples, plan):
+        self.fit_examples(examples)
+        return self.estimate(examples.rows[plan.positions])
+
+
 @fails("attribution", "do not add up")
 class CountsTwice(Complete):
     def attribute(self, text):

@@ -5,10 +5,11 @@ import io
 import os
 import signal
 import sys
+import warnings
+from typing import Any, NoReturn
 
 import typer
 
-from compsent import __version__
 from compsent.cli import (
     backends,
     bench,
@@ -24,6 +25,7 @@ from compsent.cli import (
 )
 from compsent.cli.output import note
 from compsent.errors import InputError, describe
+from compsent.version import __version__
 
 app = typer.Typer(
     add_completion=False,
@@ -60,6 +62,24 @@ def _root(
     """Classify text, sentiment first, by compression."""
 
 
+class _ClosedInput:
+    """Stands in for a closed standard input, which only some commands would have read."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise InputError("standard input is closed; name a file instead")
+
+
+def _check_streams() -> None:
+    sys.stderr = sys.stderr or io.StringIO()  # or notes would be printed among the results
+    sys.stdin = sys.stdin or _ClosedInput()
+    if sys.stdout is None:
+        raise InputError("standard output is closed; redirect it to a file instead")
+
+
+def _note_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    note(str(message))
+
+
 def main() -> None:
     """Run the command line. Exit status: 0 success, 1 a backend failed, 2 bad usage or input."""
     # Work is shared among processes; BLAS threads would only cost start-up time.
@@ -69,7 +89,9 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # end as tidily as on Ctrl-C
     gc.set_threshold(100_000)  # imports and corpora make many objects, and next to no garbage
+    warnings.showwarning = _note_warning
     try:
+        _check_streams()
         app(prog_name="compsent")
     except (InputError, OSError) as error:
         note(f"error: {describe(error)}")

@@ -10,7 +10,7 @@ from compsent.errors import InputError
 from compsent.report.table import Column, Table
 
 if TYPE_CHECKING:
-    from compsent.discovery import Backend
+    from compsent.registry.discovery import Backend
 
 
 def backends(
@@ -18,10 +18,10 @@ def backends(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """List the backends, with their options, defaults and packages."""
-    from compsent import discovery, registry
+    from compsent.registry import discovery, specs
 
     if name:
-        entry = _describe(registry.find(name.lower()))
+        entry = _describe(specs.find(name.lower()))
         columns = [Column(key, key) for key in ("option", "default", "allowed", "help")]
         rows = [
             {"option": key, **about, "default": _spell(about["default"])}

@@ -37,6 +37,8 @@ def corpus(
     notes = [
         "Counted before cleaning. Blanks separate words; . ? and ! end sentences.",
         f"Duplicates after cleaning: {figures['duplicates']:,}."
+        f" Near copies: {figures['near_copies']:,}."
+        f" Groups that stay together: {figures['groups']:,}."
         f" Texts with conflicting labels: {figures['conflicting_labels']:,}.",
     ]
     summary = Table(_COLUMNS, [*rows, {"class": "(all)", **figures}], figures["name"], notes)

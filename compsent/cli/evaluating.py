@@ -13,10 +13,10 @@ from compsent.cli.reading import Reading
 from compsent.corpus import Corpus
 
 if TYPE_CHECKING:
-    from compsent.classifier import Method
     from compsent.evaluation.bench.benchmark import Benchmark
     from compsent.evaluation.compare import Evaluation
     from compsent.evaluation.running import Resources
+    from compsent.training.method import Method
 
 BackendsOption = Annotated[
     str,
@@ -38,19 +38,31 @@ class Training:
         Literal["default", "paper"],
         typer.Option(help="paper: upper case, no shards, and a median threshold."),
     ] = "default"
+    rule: Annotated[
+        Literal["learnt", "best", "median"] | None,
+        typer.Option(
+            help="How scores become labels. learnt by default; best: the best score wins."
+        ),
+    ] = None
+    clean: Annotated[
+        Literal["default", "none"], typer.Option(help="none: leave the text exactly as read.")
+    ] = "default"
+    copies: Annotated[
+        Literal["near", "exact"], typer.Option(help="Which copies of a text stay in one fold.")
+    ] = "near"
     case: Annotated[
         Literal["lower", "upper", "keep"] | None,
         typer.Option(help="The letter case to clean text to. Lower by default."),
     ] = None
     positive: Annotated[
         str | None,
-        typer.Option(metavar="LABEL", help="Of two classes, the positive one. Last by default."),
+        typer.Option(metavar="LABEL", help="Of two classes, the one that strength points to."),
     ] = None
 
     def method(self) -> "Method":
-        from compsent.classifier import Method
+        from compsent.training.method import Method
 
-        return Method.named(self.protocol, self.case, self.positive)
+        return Method.named(**vars(self))
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,9 @@ class Folding:
         int | None,
         typer.Option(metavar="N", help="By default the data's own folds or split, or else 10."),
     ] = None
-    seed: Annotated[int, typer.Option(metavar="N", help="The seed of new folds.")] = 0
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The seed of new folds. 0 by default.")
+    ] = None
 
 
 @dataclass(frozen=True)

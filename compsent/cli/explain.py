@@ -22,16 +22,16 @@ def explain(
     """Show which characters and contexts of a text spoke for each class."""
     from rich.console import Console
 
-    from compsent import model_file
-    from compsent.explanation import Explanation
     from compsent.report import predictions
+    from compsent.storage import model_file
+    from compsent.training.explanation import Explanation
 
     classifier = model_file.load(model)
     estimator, cleaned = classifier.estimator, classifier.method.cleaning(text)
     with blaming(type(estimator).__name__):
         found = classifier.classify([text])
         explanation = Explanation.of(estimator, cleaned)
-    [record] = predictions.records(estimator.classes, found)
+    [record] = predictions.records(classifier, found)
     if explanation is None:
         note("This backend cannot attribute its scores to parts of a text.")
         explanation = Explanation.whole(estimator, cleaned, found.scores[0])

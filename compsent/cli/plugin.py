@@ -36,7 +36,7 @@ def new(
     ] = None,
 ) -> None:
     """Write a package with a working backend, ready to install and edit."""
-    from compsent import discovery
+    from compsent.registry import discovery
 
     name = re.sub(r"^compsent[-_]", "", name.lower())
     if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name):

@@ -35,8 +35,8 @@ def predict(
     ] = "table",
 ) -> None:
     """Classify texts: one row out for each row in, in order."""
-    from compsent import model_file
     from compsent.report import predictions, records
+    from compsent.storage import model_file
 
     if text and file:
         raise InputError("give either FILE or --text, not both")
@@ -48,7 +48,7 @@ def predict(
         for batch in _batches(texts, _input_has_paused if is_piped else lambda: False):
             with blaming(type(classifier.estimator).__name__):
                 found = classifier.classify(batch)
-            yield from predictions.records(classifier.estimator.classes, found)
+            yield from predictions.records(classifier, found)
             sys.stdout.flush()
 
     writers = {"json": records.json_lines, "csv": records.csv_lines}

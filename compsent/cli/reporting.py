@@ -33,7 +33,7 @@ class Reporting:
         self, data: Iterable[PathLike | None], rows: Sequence["Entry"], *others: Path | None
     ) -> None:
         """Before any work, refuse an output that cannot or must not be written, `others` too."""
-        inputs = [*data, *(file for row in rows for file in row.estimator.files)]
+        inputs = [*data, *(file for row in rows for file in row.estimator.files.values())]
         check_outputs([self.report, self.plot, *others], inputs)
         outputs.check_names(self.report, self.plot)
 

@@ -1,5 +1,6 @@
 """compsent train"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,13 +9,15 @@ import typer
 from compsent.cli.evaluating import Training
 from compsent.cli.groups import with_groups
 from compsent.cli.output import blaming, note
-from compsent.cli.reading import DataArgument, Reading
+from compsent.cli.reading import Reading
 from compsent.files import check_outputs
 
 
 @with_groups
 def train(
-    data: DataArgument = None,
+    data: Annotated[
+        str, typer.Argument(metavar="DATA", help="A file, a folder, - for standard input, or demo.")
+    ],
     *,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
@@ -29,23 +32,25 @@ def train(
     ] = False,
 ) -> None:
     """Train a classifier, and save it as one file."""
-    from compsent import model_file
-    from compsent.classifier import Classifier
-    from compsent.registry import Spec
+    from compsent.registry.specs import Spec
     from compsent.report.details import summarise
+    from compsent.storage import model_file
+    from compsent.training.classifier import Classifier
 
     method = training.method()
     estimator = Spec.parse(backend).create(paper=method.paper)
-    check_outputs([output], [data, *estimator.files])
+    check_outputs([output], [data, *estimator.files.values()])
     corpus = reading.read(data)
     if corpus.split and "test" in corpus.split and not all_rows:
         note(f"Leaving out {corpus.split.count('test'):,} test rows; --all-rows keeps them.")
         corpus = corpus.take(row for row, part in enumerate(corpus.split) if part != "test")
     with blaming(backend):
-        classifier = Classifier.train(estimator, corpus.texts, corpus.labels, method)
-    model_file.save(classifier, output)
+        classifier = Classifier.train(estimator, corpus.texts, corpus.labels, method, corpus.groups)
+    model_file.save(replace(classifier, text_columns=corpus.text_columns), output)
     if chosen := summarise([estimator.details()], estimator.options):
         note(f"{backend}: {chosen}")
+    if classifier.positive is not None:
+        note(
+            f"Strength points to {estimator.classes[classifier.positive]}; --positive changes that."
+        )
     note(f"Wrote {output}: {backend}, trained on {len(corpus):,} documents.")
-    if classifier.training:
-        note("This model holds the training text. Share it only as you would share that text.")

@@ -28,6 +28,7 @@ class Cleaning:
     case: Literal["lower", "upper", "keep"] = "lower"
     unicode_form: Literal["NFC", "NFKC"] = "NFC"
     strip_html: bool = True
+    enabled: bool = True  # if not, the text stays exactly as read
 
     def __post_init__(self) -> None:
         if self.case not in tuple(_CASES):
@@ -36,6 +37,8 @@ class Cleaning:
             raise InputError(f"unicode_form must be NFC or NFKC, not {self.unicode_form!r}")
 
     def __call__(self, text: str) -> str:
+        if not self.enabled:
+            return text
         if self.strip_html:
             text = _without_html(text)
         if "\r" in text:

@@ -4,6 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from compsent.corpus.cleaning import Cleaning
+from compsent.corpus.copies import Copies
 from compsent.corpus.documents import Corpus
 
 # From a word up to the next full stop, question mark or exclamation mark, or to the text's end.
@@ -30,9 +34,20 @@ def analyse(corpus: Corpus) -> dict[str, Any]:
         "classes": corpus.classes,
         **_figures(list(tallies.values())),
         "duplicates": sum(len(group) - 1 for group in repeated),
+        **_groups(corpus),
         "conflicting_labels": len(conflicts),
         "conflicts": conflicts,
         "per_class": {label: _figures([tallies[label]]) for label in corpus.classes},
+    }
+
+
+def _groups(corpus: Corpus) -> dict[str, int]:
+    """How many texts are near copies of another, and how many groups stay together in folds."""
+    texts, rows = list(map(Cleaning(), corpus.texts)), np.arange(len(corpus))
+    grouping = Copies(texts).grouping(rows, corpus.groups)
+    return {
+        "near_copies": len(set(texts)) - len(np.unique(grouping.alike)),
+        "groups": len(np.unique(grouping.together)),
     }
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Self
 
-from compsent.classifier import Method
 from compsent.corpus import Corpus
 from compsent.errors import InputError
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.results import Failure, Judge, Result, judge_rows
 from compsent.evaluation.running import INTERRUPTED, Entry, Resources, run
+from compsent.training.method import Method
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +59,7 @@ def evaluate(
     *,
     test: Corpus | None = None,
     folds: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     scheme: Scheme = Scheme.OR,
 ) -> Evaluation:
     """Cross-validate `backends` on `corpus`, or test them on `test`."""

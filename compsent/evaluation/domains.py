@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from compsent.classifier import Method
 from compsent.corpus import Corpus
 from compsent.errors import InputError
-from compsent.evaluation.experiment import Experiment
+from compsent.evaluation.experiment import Experiment, find_groups
 from compsent.evaluation.folds import Plan, Split
 from compsent.evaluation.metrics import Metrics
 from compsent.evaluation.results import Judge, Result
+from compsent.training.method import Method
 
 MAX_DOMAINS = 50
 
 
 def design_domains(
-    corpus: Corpus, domains: Sequence[str], method: Method, folds: int | None, seed: int
+    corpus: Corpus, domains: Sequence[str], method: Method, folds: int | None, seed: int | None
 ) -> Experiment:
     """Each split is named for the domain that it trains on.
 
@@ -38,7 +38,7 @@ def design_domains(
         splits += [Split(name, inside[split.train], inside[split.test]) for split in own]
         splits.append(Split(name, inside, np.flatnonzero(column != name)))
     plan = Plan(splits, "trained on each domain in turn, and cross-validated within it")
-    return Experiment(corpus, list(map(method.cleaning, corpus.texts)), plan, method, seed)
+    return Experiment(corpus, *find_groups(corpus, method), plan, method, seed or 0)
 
 
 def per_domain(

@@ -8,14 +8,16 @@ from typing import Self
 
 import numpy as np
 
-from compsent.arrays import Rows
-from compsent.classifier import Method
+from compsent.arrays import Rows, numbered, take
 from compsent.corpus import Corpus
-from compsent.decision import evidence
+from compsent.corpus.copies import Copies, Grouping
 from compsent.errors import InputError
-from compsent.evaluation import folds as folding
 from compsent.evaluation.folds import Plan
-from compsent.prepared import take
+from compsent.evaluation.planning import own_split, plan_folds
+from compsent.examples import Examples
+from compsent.training.evidence import Evidence, alphabet_of
+from compsent.training.method import Method
+from compsent.training.selection import select_examples
 
 
 @dataclass(frozen=True)
@@ -23,35 +25,39 @@ class Experiment:
     """A corpus, its cleaned texts, and the plan by which they are split."""
 
     corpus: Corpus
-    texts: list[str]
+    copies: Copies
+    grouping: Grouping
     plan: Plan
     method: Method
     seed: int
 
     @classmethod
     def design(
-        cls, corpus: Corpus, test: Corpus | None, method: Method, folds: int | None, seed: int
+        cls,
+        corpus: Corpus,
+        test: Corpus | None,
+        method: Method,
+        folds: int | None,
+        seed: int | None,
     ) -> Self:
-        """Use `test` if given, else the data's own folds or split, else new folds.
-
-        Asking for a number of `folds` that the data does not have makes new ones.
-        """
+        """Use `test` if given, else the data's own folds or split, else new folds."""
         if len(corpus.classes) < 2:
             raise InputError(f"{corpus.name} needs labels of at least two classes")
         if test is not None:
             if folds is not None:
                 raise InputError("--folds and --test exclude each other; drop one")
             corpus = _joined(corpus, test)
-        texts = list(map(method.cleaning, corpus.texts))
-        if corpus.folds and folds in (None, len(set(corpus.folds))):
-            plan = folding.given_folds(corpus.folds)
-        elif corpus.split and folds is None:
-            source = "the data's own split" if test is None else f"tested on {test.name}"
-            plan = folding.single_split([part == "test" for part in corpus.split], source)
+        copies, grouping = find_groups(corpus, method)
+        if test is None:
+            plan = plan_folds(corpus, copies, grouping.together, folds, seed)
         else:
-            count = folding.DEFAULT_FOLDS if folds is None else folds
-            plan = folding.stratified_folds(texts, corpus.labels, count, seed)
-        return cls(corpus, texts, plan, method, seed)
+            plan = own_split(corpus, f"tested on {test.name}", seed)
+        return cls(corpus, copies, grouping, plan, method, seed or 0)
+
+    @property
+    def texts(self) -> Sequence[str]:
+        """As cleaned."""
+        return self.copies.texts
 
     @cached_property
     def classes(self) -> list[str]:
@@ -64,9 +70,31 @@ class Experiment:
         return [take(self.corpus.labels, split.train) for split in self.plan.splits]
 
     @cached_property
+    def examples(self) -> list[Examples | None]:
+        """What each split learns from, or None if its training rows are all of one class."""
+        found = []
+        for split, labels in zip(self.plan.splits, self.training_labels, strict=True):
+            grouping = self.grouping.take(split.train)
+            if len(self.plan.splits) == 1:  # as `train` would, with no test text to link two
+                grouping = self.copies.grouping(split.train, self.corpus.groups)
+            examples = None
+            if len(set(labels)) > 1:
+                examples = select_examples(
+                    self.texts, split.train, labels, grouping, self.method.rule
+                )
+            found.append(examples)
+        return found
+
+    @cached_property
     def trained_classes(self) -> list[str]:
         """The labels that some split trains on."""
         return sorted(set().union(*self.training_labels))
+
+    @property
+    def positive_class(self) -> str | None:
+        """The class that strength points to, if two are trained on."""
+        position = self.method.positive_among(self.trained_classes)
+        return None if position is None else self.trained_classes[position]
 
     @cached_property
     def majority(self) -> Rows:
@@ -80,17 +108,26 @@ class Experiment:
         return np.array([position[label] for label in labels], dtype=np.intp)
 
     @cached_property
-    def evidence(self) -> list[Rows]:
-        """For each split, `decision.evidence` of its test texts."""
+    def evidence(self) -> list[Evidence]:
+        """For each split, how much its test texts give a model of its examples to go on."""
         return [
-            evidence(take(self.texts, split.test), "".join(take(self.texts, split.train)))
-            for split in self.plan.splits
+            Evidence.of(
+                take(self.texts, split.test),
+                alphabet_of(take(self.texts, examples.rows if examples else split.train)),
+            )
+            for split, examples in zip(self.plan.splits, self.examples, strict=True)
         ]
 
     @cached_property
     def overlap(self) -> int:
-        """How many test documents have an equal text among their training documents."""
-        return self.plan.overlap(self.texts)
+        """How many test documents have a copy or a near copy among their training documents."""
+        return self.plan.overlap(self.grouping.alike)
+
+    @cached_property
+    def group_overlap(self) -> int:
+        """How many have a document of their given group there."""
+        names = self.corpus.groups or [""] * len(self.corpus)
+        return self.plan.overlap(numbered(name or row for row, name in enumerate(names)))
 
     @cached_property
     def sha256(self) -> str:
@@ -102,10 +139,17 @@ class Experiment:
         return digest.hexdigest()
 
 
+def find_groups(corpus: Corpus, method: Method) -> tuple[Copies, Grouping]:
+    """The cleaned texts' copies, and each document's group."""
+    copies = Copies(list(map(method.cleaning, corpus.texts)), near=method.near_copies)
+    return copies, copies.grouping(np.arange(len(corpus)), corpus.groups)
+
+
 def _joined(train: Corpus, test: Corpus) -> Corpus:
     """One corpus with a split. Only the test rows' ratings and second labels are ever used."""
     if not test.labels:
         raise InputError(f"{test.name} has no labels; name their column with --label-column")
+    groups = [name for side in (train, test) for name in side.groups or [""] * len(side)]
     return replace(
         train,
         texts=train.texts + test.texts,
@@ -115,5 +159,6 @@ def _joined(train: Corpus, test: Corpus) -> Corpus:
         split=["train"] * len(train) + ["test"] * len(test),
         ratings=test.ratings and [np.nan] * len(train) + test.ratings,
         second_labels=test.second_labels and train.labels + test.second_labels,
+        groups=groups if any(groups) else None,
         columns={},
     )

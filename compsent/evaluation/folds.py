@@ -48,11 +48,10 @@ class Plan:
         """For each place in `tested`, its split's value."""
         return np.repeat(by_split, [len(split.test) for split in self.splits])
 
-    def overlap(self, texts: Sequence[str]) -> int:
-        """How many test documents have an equal text among their training documents."""
-        numbers: dict[str, int] = {}
-        ids = np.array([numbers.setdefault(text, len(numbers)) for text in texts])
-        return sum(int(np.isin(ids[s.test], ids[s.train], kind="table").sum()) for s in self.splits)
+    def overlap(self, groups: Rows) -> int:
+        """How many test documents have one of their group among their training documents."""
+        shared = (np.isin(groups[s.test], groups[s.train], kind="table") for s in self.splits)
+        return sum(int(documents.sum()) for documents in shared)
 
 
 def single_split(is_test: Sequence[bool], description: str) -> Plan:
@@ -77,34 +76,51 @@ def given_folds(folds: Sequence[str]) -> Plan:
     return Plan(_leave_each_out(folds), f"{count} folds from the data's fold column")
 
 
-def stratified_folds(texts: Sequence[str], labels: Sequence[str], count: int, seed: int) -> Plan:
-    """Seeded folds with like class shares. Equal texts share a fold; row order has no effect."""
+def stratified_folds(
+    texts: Sequence[str], labels: Sequence[str], groups: Rows, count: int, seed: int
+) -> Plan:
+    """Seeded folds of whole groups, with class shares as alike as the groups allow.
+
+    The order of the rows has no effect.
+    """
     if not 2 <= count <= MAX_FOLDS:
         raise InputError(f"--folds must be from 2 to {MAX_FOLDS}, not {count}")
-    twins: dict[str, list[int]] = {}
-    for row, text in enumerate(texts):
-        twins.setdefault(text, []).append(row)
-    if len(twins) < 2:
-        raise InputError("every document has the same text; check --text-column")
-    count = min(count, len(twins))
-    groups = [twins[text] for text in sorted(twins)]
-    random.Random(seed).shuffle(groups)
-    labelled = [(min(labels[row] for row in group), group) for group in groups]
-    labelled.sort(key=lambda pair: (pair[0], -len(pair[1])))
+    members: dict[int, list[int]] = {}
+    for row in sorted(range(len(texts)), key=texts.__getitem__):
+        members.setdefault(int(groups[row]), []).append(row)
+    if len(members) < 2:
+        raise InputError(
+            "all documents are copies of one text, or in one group; "
+            "check --text-column and --group-column"
+        )
+    shuffled = list(members.values())
+    random.Random(seed).shuffle(shuffled)
+    splits = _leave_each_out(_deal(shuffled, labels, min(count, len(members))))
 
-    folds, sizes = [""] * len(texts), [0] * count
-    class_sizes = {label: [0] * count for label in set(labels)}
-    for label, group in labelled:
-        *_, emptiest = min(zip(class_sizes[label], sizes, range(count), strict=True))
+    spread = Counter(label for label, _ in set(zip(labels, groups.tolist(), strict=True)))
+    small = [f"{label} ({n})" for label, n in sorted(spread.items()) if n < len(splits)]
+    unit = "documents" if len(members) == len(texts) else "separate documents or groups"
+    notes = [f"Classes with fewer {unit} than folds: {', '.join(small)}."] if small else []
+    return Plan(splits, f"stratified {len(splits)}-fold cross-validation, seed {seed}", notes)
+
+
+def _deal(groups: list[list[int]], labels: Sequence[str], count: int) -> list[str]:
+    """Each row's fold. The largest group goes first, to the fold that has least of its classes."""
+    totals = Counter(labels)
+    folds, sizes = [""] * len(labels), [0] * count
+    held = {label: [0] * count for label in totals}
+    for group in sorted(groups, key=lambda rows: (-len(rows), min(labels[row] for row in rows))):
+        classes = Counter(labels[row] for row in group)
+        crowding = [0.0] * count
+        for label, size in sorted(classes.items()):
+            weight = size / totals[label] ** 2  # which evens out every class's shares alike
+            crowding = [sum_ + weight * n for sum_, n in zip(crowding, held[label], strict=True)]
+        *_, emptiest = min(zip(crowding, sizes, range(count), strict=True))
         sizes[emptiest] += len(group)
         for row in group:
-            class_sizes[labels[row]][emptiest] += 1
+            held[labels[row]][emptiest] += 1
             folds[row] = str(emptiest)
-
-    splits = _leave_each_out(folds)
-    small = [f"{label} ({n})" for label, n in sorted(Counter(labels).items()) if n < len(splits)]
-    notes = [f"Classes with fewer documents than folds: {', '.join(small)}."] if small else []
-    return Plan(splits, f"stratified {len(splits)}-fold cross-validation, seed {seed}", notes)
+    return folds
 
 
 def _leave_each_out(folds: Sequence[str]) -> list[Split]:

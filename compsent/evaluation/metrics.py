@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Mask, Rows
 
 _Z95 = 1.959963984540054
 
@@ -35,7 +35,7 @@ class Metrics:
 
     documents: int
     accuracy: float
-    accuracy_low: float  # Wilson's 95% interval
+    accuracy_low: float  # Wilson's 95% interval, for as many documents as are independent
     accuracy_high: float
     macro_precision: float
     macro_recall: float
@@ -43,7 +43,7 @@ class Metrics:
     euclidean_distance: float | None  # only where every label is a number
 
     @classmethod
-    def of(cls, truth: Rows, predicted: Rows, classes: Sequence[str]) -> Self:
+    def of(cls, truth: Rows, predicted: Rows, classes: Sequence[str], groups: Rows) -> Self:
         """`truth` and `predicted` are positions in `classes`."""
         counts = confusion(truth, predicted, len(classes))
         hits, actual, claimed = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
@@ -56,7 +56,7 @@ class Metrics:
         return cls(
             len(truth),
             accuracy,
-            *_wilson(accuracy, len(truth)),
+            *_wilson(accuracy, _effective_size(truth == predicted, groups)),
             macro(claimed),
             macro(actual),
             macro((actual + claimed) / 2),
@@ -71,7 +71,19 @@ def confusion(truth: Rows, predicted: Rows, classes: int) -> Rows:
     return np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
-def _wilson(share: float, count: int) -> tuple[float, float]:
+def _effective_size(right: Mask, groups: Rows) -> float:
+    """How many independent documents would make accuracy vary as much as these groups do.
+
+    It lies between Kish's count of the groups and the number of documents.
+    """
+    sizes, share = np.bincount(groups).astype(float), right.mean()
+    fewest = len(right) ** 2 / (sizes @ sizes)
+    variance = ((np.bincount(groups, right) - share * sizes) ** 2).sum() / len(right) ** 2
+    size = share * (1 - share) / variance if variance else fewest
+    return float(np.clip(size, fewest, len(right)))
+
+
+def _wilson(share: float, count: float) -> tuple[float, float]:
     pull = _Z95**2 / count
     centre = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

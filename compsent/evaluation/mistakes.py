@@ -7,14 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
-from compsent.decision import support
+from compsent.arrays import Floats, take
 from compsent.errors import InputError
 from compsent.estimator import Attribution, CrossEntropyEstimator
 from compsent.evaluation.results import Judge, Result
 from compsent.evaluation.workers.process import Worker, WorkerError
-from compsent.explanation import Explanation
-from compsent.prepared import take
+from compsent.examples import Examples
+from compsent.training.explanation import Explanation
+from compsent.training.scores import support
 
 LONGEST_TEXT = 20_000  # characters that are shown and explained
 _MOST_REFITTED = 25_000_000  # characters of training text over all refits; one is always allowed
@@ -77,9 +77,8 @@ class Mistakes:
         """With evidence from each document's own training fold, or else with the `problem`."""
         if not self.worst:
             return self
-        experiment, splits = judge.experiment, judge.experiment.plan.splits
-        numbers = [mistake.split for mistake in self.worst]
-        training = {n: (splits[n].train, experiment.training_labels[n]) for n in numbers}
+        experiment, numbers = judge.experiment, {mistake.split for mistake in self.worst}
+        training = {n: examples for n in numbers if (examples := experiment.examples[n])}
         with closing(Worker(_Refits.explain)) as worker:
             try:
                 refits = _Refits(result.entry.estimator, experiment.texts, training, self.worst)
@@ -98,7 +97,7 @@ def _leads(judge: Judge, result: Result) -> Floats:
     for part in experiment.plan.parts:
         if (trained := ~np.isnan(outcome.scores[part.start])).any():
             supports[part, trained] = support(result.entry.estimator, outcome.scores[part, trained])
-    supports[np.concatenate(experiment.evidence) == 0] = np.nan
+    supports[np.concatenate([evidence.known for evidence in experiment.evidence]) == 0] = np.nan
     places, truth = np.arange(len(supports)), judge.truth(outcome.predicted)
     return np.asarray(supports[places, outcome.predicted] - supports[places, truth])
 
@@ -108,14 +107,14 @@ class _Refits:
     """What a worker needs to explain mistakes."""
 
     estimator: CrossEntropyEstimator
-    texts: list[str]
-    training: dict[int, tuple[Rows, list[str]]]  # each split's rows and their labels
+    texts: Sequence[str]
+    training: dict[int, Examples]  # by split
     mistakes: list[Mistake]
 
     def explain(self) -> list[Mistake]:
         prepared, explained = self.estimator.prepare(self.texts), list(self.mistakes)
-        for split, (rows, labels) in self.training.items():
-            prepared.fit(rows, labels)
+        for split, examples in self.training.items():
+            prepared.fit_examples(examples)
             model = prepared.fitted()
             for number, mistake in enumerate(self.mistakes):
                 if mistake.split == split:

@@ -4,20 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from compsent.arrays import Rows
+from compsent.arrays import Mask, Rows, take
 from compsent.errors import InputError
 from compsent.evaluation import significance
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.metrics import Metrics, Scheme, confusion
-from compsent.evaluation.running import Entry, Outcome
-from compsent.prepared import take
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+from compsent.evaluation.running import Answers, Entry
 
 
 @dataclass(frozen=True)
@@ -34,6 +30,10 @@ class Judge:
         return self.experiment.numbered(first)[tested], self.experiment.numbered(second)[tested]
 
     @cached_property
+    def _groups(self) -> Rows:
+        return self.experiment.grouping.together[self.experiment.plan.tested]
+
+    @cached_property
     def counted(self) -> Rows:
         """The positions in `Plan.tested` that count under the scheme."""
         counted = self.scheme.counted(*self._assessors)
@@ -45,21 +45,28 @@ class Judge:
         """The class that each prediction is held against."""
         return self.scheme.truth(*self._assessors, predicted)
 
-    def right(self, predicted: Rows) -> "NDArray[np.bool_]":
+    def right(self, predicted: Rows) -> Mask:
         """Whether each counted prediction is right."""
         return np.asarray(predicted == self.truth(predicted))[self.counted]
 
     def metrics(self, predicted: Rows, among: Rows | None = None) -> Metrics:
         """Pooled over the counted documents, or over some of them."""
         among = self.counted if among is None else among
-        return Metrics.of(self.truth(predicted)[among], predicted[among], self.experiment.classes)
+        truth, classes = self.truth(predicted), self.experiment.classes
+        return Metrics.of(truth[among], predicted[among], classes, self._groups[among])
+
+    def mcnemar(self, first: Rows, second: Rows) -> float:
+        """The p-value that two backends, which predicted these classes, are equally accurate."""
+        return significance.mcnemar(
+            self.right(first), self.right(second), self._groups[self.counted]
+        )
 
     def confusion(self, predicted: Rows) -> Rows:
         """True classes x predicted classes."""
         truth, size = self.truth(predicted), len(self.experiment.classes)
         return confusion(truth[self.counted], predicted[self.counted], size)
 
-    def folds(self, outcome: Outcome) -> list["Fold"]:
+    def folds(self, outcome: Answers) -> list["Fold"]:
         """The figures of each split that has a counted document."""
         plan, folds = self.experiment.plan, []
         for number, (split, part) in enumerate(zip(plan.splits, plan.parts, strict=True)):
@@ -98,7 +105,7 @@ class Result:
     """One backend's finished row. The p-values are against the best row, Holm-corrected."""
 
     entry: Entry
-    outcome: Outcome
+    outcome: Answers
     metrics: Metrics
     folds: list[Fold]
     best: bool = False
@@ -147,7 +154,7 @@ class Failure:
 
 
 def judge_rows(
-    judge: Judge, entries: Sequence[Entry], outcomes: Sequence[Outcome | str]
+    judge: Judge, entries: Sequence[Entry], outcomes: Sequence[Answers | str]
 ) -> list[Result | Failure]:
     """A row for each entry, in order, each tested against the most accurate."""
     rows: list[Result | Failure] = [
@@ -162,12 +169,8 @@ def judge_rows(
     winner = max(results, key=lambda number: results[number].accuracy)
     best = results.pop(winner)
     rows[winner] = replace(best, best=True)
-    best_right = judge.right(best.outcome.predicted)
     mcnemar = significance.holm(
-        [
-            significance.mcnemar(best_right, judge.right(r.outcome.predicted))
-            for r in results.values()
-        ]
+        [judge.mcnemar(best.outcome.predicted, r.outcome.predicted) for r in results.values()]
     )
     wilcoxon = significance.holm(
         [significance.wilcoxon(_per_fold(best), _per_fold(r)) for r in results.values()]

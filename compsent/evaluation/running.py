@@ -11,8 +11,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from compsent import decision
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Rows, take
 from compsent.errors import InputError, describe
 from compsent.estimator import CrossEntropyEstimator
 from compsent.evaluation.experiment import Experiment
@@ -20,8 +19,8 @@ from compsent.evaluation.workers.cluster import remote_slots
 from compsent.evaluation.workers.process import Worker, WorkerError
 from compsent.evaluation.workers.scheduling import Queue, run_tasks
 from compsent.evaluation.workers.tasks import Piece, Scorer, Task
-from compsent.prepared import take
-from compsent.registry import Spec
+from compsent.registry.specs import Spec
+from compsent.training import pipeline
 
 Backends = str | Iterable[str | CrossEntropyEstimator] | Mapping[str, CrossEntropyEstimator]
 INTERRUPTED = "interrupted"
@@ -49,7 +48,7 @@ class Resources:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Answers:
     """What one backend said of each test document, in the order of `Plan.tested`."""
 
     scores: Floats  # NaN for a class that the document's split did not train on
@@ -81,7 +80,7 @@ def entries(backends: Backends, *, paper: bool = False) -> list[Entry]:
     return found
 
 
-def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> list[Outcome | str]:
+def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> list[Answers | str]:
     """Each row's outcome, or why it has none. After Ctrl-C, unfinished rows are INTERRUPTED."""
     experiment.method.positive_among(experiment.trained_classes)  # refuse a bad name first
     pieces: list[list[tuple[Task, Piece]]] = [[] for _ in rows]
@@ -127,8 +126,9 @@ def _tasks(
     experiment: Experiment, backend: int, estimator: CrossEntropyEstimator, workers: int
 ) -> list[Task]:
     pickled, splits, tasks = cloudpickle.dumps(estimator), experiment.plan.splits, []
-    for number, (split, labels) in enumerate(zip(splits, experiment.training_labels, strict=True)):
-        if len(set(labels)) < 2:
+    rule = experiment.method.rule
+    for number, (split, examples) in enumerate(zip(splits, experiment.examples, strict=True)):
+        if examples is None:
             continue
         slices = 1
         if estimator.slow_to_estimate:
@@ -136,9 +136,8 @@ def _tasks(
             shared_out = min(ceil(4 * workers / len(splits)), size // _SMALLEST_SLICE)
             slices = max(1, shared_out, ceil(size / _LARGEST_SLICE))
         step = ceil(len(split.test) / slices)
-        whole = Task(
-            backend, number, pickled, split.train, labels, split.test, 0, experiment.method.paper
-        )
+        hold_out = pipeline.labels_need_hold_out(estimator, rule, experiment.evidence[number])
+        whole = Task(backend, number, pickled, examples, split.test, 0, rule, hold_out)
         tasks += [
             replace(whole, test=split.test[start : start + step], start=start)
             for start in range(0, len(split.test), step)
@@ -148,22 +147,27 @@ def _tasks(
 
 def _gather(
     experiment: Experiment, estimator: CrossEntropyEstimator, pieces: list[tuple[Task, Piece]]
-) -> Outcome:
+) -> Answers:
     """Join the slices and decide. A split that trained on one class alone predicts that class."""
     predicted = experiment.majority.copy()
     scores = np.full((len(predicted), len(experiment.classes)), np.nan)
-    outcome = Outcome(scores, predicted, np.full(len(predicted), np.nan), [])
+    outcome = Answers(scores, predicted, np.full(len(predicted), np.nan), [])
     positive = experiment.method.positive_among(experiment.trained_classes)
     pieces = sorted(pieces, key=lambda pair: pair[0].start)
     for number, part in enumerate(experiment.plan.parts):
         own = [(task, piece) for task, piece in pieces if task.split == number]
         outcome.seconds.append(sum(piece.seconds for _, piece in own))
         outcome.details.append(own[0][1].details if own else {})
-        if own and (rule := own[0][1].decision):
-            columns = experiment.numbered(sorted(set(own[0][0].labels)))
-            scores[part, columns] = raw = np.concatenate([piece.scores for _, piece in own])
-            chances = rule.probabilities(estimator, raw, experiment.evidence[number])
-            predicted[part] = columns[chances.argmax(axis=1)]
-            if positive is not None:
-                outcome.ratio[part] = decision.ratio(estimator, raw, positive)
+        if own and (decision := own[0][1].decision):
+            columns = experiment.numbered(own[0][0].examples.classes)
+            raw = np.concatenate([piece.scores for _, piece in own])
+            found = pipeline.predict(
+                estimator, decision, raw, experiment.evidence[number], positive
+            )
+            scores[part, columns], predicted[part] = raw, columns[found.best]
+            if found.strength is not None:
+                outcome.ratio[part] = found.strength
+    # Each worker that helps prepares the corpus again, but how many do is not the backend's doing.
+    preparing = [piece.preparing_seconds for _, piece in pieces if piece.preparing_seconds]
+    outcome.seconds[0] += min(preparing, default=0)
     return outcome

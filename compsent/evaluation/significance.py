@@ -4,21 +4,18 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+
+from compsent.arrays import Mask, Rows
 
 ALPHA = 0.05
 
 
-def mcnemar(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
-    """The p-value that two classifiers, right on these documents, are equally accurate."""
-    wins, losses = int((first & ~second).sum()), int((second & ~first).sum())
-    n = wins + losses
-    scale = math.lgamma(n + 1) - n * math.log(2)
-    tail = sum(
-        math.exp(scale - math.lgamma(k + 1) - math.lgamma(n - k + 1))
-        for k in range(min(wins, losses) + 1)
-    )
-    return min(1.0, 2 * tail)
+def mcnemar(first: Mask, second: Mask, groups: Rows) -> float:
+    """The p-value that two classifiers, right on these documents, are equally accurate.
+
+    A group's net wins count as one trial of that size. For single documents this is McNemar's test.
+    """
+    return _sign_flips(np.bincount(groups, first.astype(int) - second).astype(np.intp))
 
 
 def wilcoxon(first: Sequence[float], second: Sequence[float]) -> float:
@@ -29,11 +26,20 @@ def wilcoxon(first: Sequence[float], second: Sequence[float]) -> float:
     ordered = np.sort(sizes)
     # Twice the mid-ranks, which are whole even with ties.
     ranks = np.searchsorted(ordered, sizes, "left") + np.searchsorted(ordered, sizes, "right") + 1
-    observed = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
-    chances = np.zeros(observed + 1)  # of each rank sum up to the observed one
-    chances[0] = 1
-    for rank in ranks:
-        chances[rank:] += chances[:-rank]
+    return _sign_flips(ranks * np.sign(differences).astype(np.intp))
+
+
+def _sign_flips(values: Rows) -> float:
+    """The chance that random signs would put the sum of these whole numbers as far from 0."""
+    observed = min(values[values > 0].sum(), -values[values < 0].sum())
+    sizes = np.abs(values)
+    ones = int((sizes == 1).sum())
+    chances = np.zeros(observed + 1)  # of each sum of the positive ones, up to the observed one
+    scale = math.lgamma(ones + 1) - ones * math.log(2)
+    for k in range(min(ones, observed) + 1):
+        chances[k] = math.exp(scale - math.lgamma(k + 1) - math.lgamma(ones - k + 1))
+    for size in sizes[sizes > 1]:
+        chances[size:] += chances[:-size]
         chances /= 2
     return min(1.0, 2 * float(chances.sum()))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from compsent.evaluation.experiment import Experiment
-from compsent.evaluation.running import Outcome
+from compsent.evaluation.running import Answers
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Strength:
     deviation: float
 
 
-def strength_per_rating(experiment: Experiment, outcome: Outcome) -> list[Strength]:
+def strength_per_rating(experiment: Experiment, outcome: Answers) -> list[Strength]:
     """From the lowest rating up. Empty without ratings, or unless two classes were trained on."""
     if not experiment.corpus.ratings:
         return []

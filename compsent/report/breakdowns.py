@@ -23,9 +23,9 @@ def by_rating(evaluation: Evaluation) -> tuple[dict[str, Any], Table]:
         columns.append(Column(result.backend, result.backend, "{:+.4f}"))
         for strength in strengths:
             rows.setdefault(strength.rating, asdict(strength))[result.backend] = strength.mean
-    classes = experiment.trained_classes
-    positive = classes[experiment.method.positive_among(classes) or 0]
-    title = f"Mean polarity strength towards {positive}; {experiment.plan.description}"
+    title = (
+        f"Mean polarity strength towards {experiment.positive_class}; {experiment.plan.description}"
+    )
     title += f"; trained on {experiment.corpus.name}"
     table = Table(columns, list(rows.values()), title, comparison.warnings(evaluation))
     return _document(evaluation, results), table

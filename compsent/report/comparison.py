@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from compsent import __version__
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.metrics import Metrics, Scheme
 from compsent.evaluation.results import Failure, Result
 from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import strength_per_rating
-from compsent.registry import identify
+from compsent.registry.specs import identify
 from compsent.report.details import summarise
 from compsent.report.table import Column, Table
+from compsent.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pyppmd", "zstandard", "brotli")
 _PERCENT = "{:.2%}"
@@ -94,7 +94,13 @@ def warnings(evaluation: Evaluation) -> list[str]:
     lines = [f"{failure.backend}: {failure.error}" for failure in evaluation.failures]
     lines += experiment.plan.notes
     if experiment.overlap:
-        lines.append(f"Test documents whose text is also in training: {experiment.overlap:,}.")
+        lines.append(
+            f"Test documents whose text is also in training, or nearly: {experiment.overlap:,}."
+        )
+    if experiment.group_overlap:
+        lines.append(
+            f"Test documents whose group is also in training: {experiment.group_overlap:,}."
+        )
     if any(row.entry.swept for row in evaluation.rows):
         lines.append("A sweep's best row was picked on test folds, so its figure is optimistic.")
     for result in evaluation.results:
@@ -115,6 +121,9 @@ def notes(evaluation: Evaluation) -> list[str]:
             if judge.scheme is Scheme.OR
             else f"Two assessors, AND scheme: the {len(judge.counted):,} documents they agree on."
         )
+    tested = experiment.plan.tested
+    if (groups := len(np.unique(experiment.grouping.together[tested]))) < len(np.unique(tested)):
+        lines.append(f"Intervals and p count the test documents as {groups:,} groups.")
     if len(evaluation.results) > 1:
         lines.append("p: McNemar's test against the best row, Holm-corrected.")
     return lines
@@ -142,9 +151,13 @@ def provenance(evaluation: Evaluation) -> dict[str, Any]:
         "protocol": {
             "name": experiment.method.protocol,
             "splits": experiment.plan.description,
+            "rule": experiment.method.rule,
+            "copies": "near" if experiment.method.near_copies else "exact",
+            "positive": experiment.positive_class,
             "cleaning": asdict(experiment.method.cleaning),
             "scheme": evaluation.judge.scheme if corpus.second_labels else None,
             "overlap": experiment.overlap,
+            "group_overlap": experiment.group_overlap,
         },
         "seed": experiment.seed,
         "versions": versions(row.entry for row in evaluation.rows),

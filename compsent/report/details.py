@@ -8,11 +8,13 @@ def summarise(fits: Sequence[Mapping[str, float | str]], options: Mapping[str, A
     """Their `details()`, with a range where they differ. Options as given are left out."""
     parts = []
     for key in dict.fromkeys(key for details in fits for key in details):
-        values = sorted({details[key] for details in fits if key in details})
-        words = list(dict.fromkeys(map(_spell, values)))
-        if not isinstance(values[0], str) and len(words) > 1:
+        found = {details[key] for details in fits if key in details}
+        numbers = sorted(value for value in found if not isinstance(value, str))
+        words = list(dict.fromkeys(map(_spell, numbers)))
+        if len(words) > 1:
             words = [f"{words[0]} to {words[-1]}"]
-        if values != [options.get(key)]:
+        words += sorted(value for value in found if isinstance(value, str))
+        if found != {options.get(key)}:
             parts.append(f"{key.replace('_', ' ')} {', '.join(words)}")
     return "; ".join(parts)
 

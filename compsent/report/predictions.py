@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from compsent.classifier import Predictions
-from compsent.explanation import Explanation
 from compsent.report.escaping import printable
 from compsent.report.records import Record
 from compsent.report.table import Column, Table
+from compsent.training.classifier import Classifier
+from compsent.training.explanation import Explanation
+from compsent.training.pipeline import Predictions
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -16,14 +17,16 @@ _MOST_CLASSES_SHOWN = 5
 _COLOURS = ("green", "red", "blue", "magenta", "cyan")
 
 
-def records(classes: list[Any], predictions: Predictions) -> Iterator[Record]:
+def records(classifier: Classifier, predictions: Predictions) -> Iterator[Record]:
     """A record for each text."""
+    classes = classifier.estimator.classes
     names = [str(label) for label in classes]
     for number, best in enumerate(predictions.best.tolist()):
         chances = dict(zip(names, predictions.probabilities[number].tolist(), strict=True))
         record = {"label": classes[best], "probabilities": chances}
-        if predictions.strength is not None:
+        if predictions.strength is not None and classifier.positive is not None:
             record["strength"] = float(predictions.strength[number])
+            record["towards"] = classes[classifier.positive]
         yield record
 
 
@@ -32,7 +35,7 @@ def line(record: Record) -> str:
     chances = sorted(record["probabilities"].items(), key=lambda pair: -pair[1])
     cells = [str(record["label"]), *(f"{k}={p:.3f}" for k, p in chances[:_MOST_CLASSES_SHOWN])]
     if "strength" in record:
-        cells.append(f"strength={record['strength']:+.3f}")
+        cells += [f"strength={record['strength']:+.3f}", f"towards={record['towards']}"]
     return "\t".join(map(printable, cells)) + "\n"
 
 

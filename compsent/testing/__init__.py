@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Literal
 from unittest import SkipTest
 
-from compsent import registry
 from compsent.errors import describe
 from compsent.estimator import CrossEntropyEstimator
+from compsent.registry import specs
 from compsent.testing import optional, required
 
 __all__ = ["Case", "Outcome", "cases", "check"]
@@ -74,7 +74,7 @@ def cases(*backends: str | CrossEntropyEstimator) -> list[Case]:
     """The checks that apply to each backend: a spec such as `"fk:order=8"`, or an estimator."""
     found = []
     for given in backends:
-        backend = registry.create(given) if isinstance(given, str) else given
+        backend = specs.create(given) if isinstance(given, str) else given
         name = given if isinstance(given, str) else type(given).__name__
         extras = [test for test, default in optional.CHECKS.items() if _replaces(backend, default)]
         found += [Case(name, backend, test) for test in [*required.CHECKS, *extras]]

@@ -8,10 +8,10 @@ from unittest import SkipTest
 
 import numpy as np
 
-from compsent.arrays import Rows
-from compsent.backends.codecs.amdl import Codec
+from compsent.arrays import Rows, take
+from compsent.codec.amdl import Codec
 from compsent.estimator import CrossEntropyEstimator
-from compsent.prepared import take
+from compsent.examples import Examples
 from compsent.testing.expect import accuracy, require, require_same, require_shape, require_valid
 from compsent.testing.samples import EMPTY_TEXTS, UNICODE_TEXTS, noise, topics, twin, two_classes
 
@@ -78,6 +78,18 @@ def held_out_unseen(backend: CrossEntropyEstimator) -> None:
     )
 
 
+def groups_unseen(backend: CrossEntropyEstimator) -> None:
+    """Held-out scores come from a model that had seen nothing of the document's group."""
+    sample = noise(classes=4, each=8)
+    texts = [text + ending for text in sample.texts for ending in (" one", " two")]
+    rows = np.arange(len(texts))
+    examples = Examples.of(rows, take(sample.labels, rows // 2), groups=rows // 2)
+    prepared = twin(backend).prepare(texts)
+    held = prepared.hold_out(examples)
+    share = accuracy(prepared.estimator, held.scores, take(examples.labels, held.positions))
+    require(share < 0.8, f"held-out groups got {share:.0%} of random labels right; chance is 25%")
+
+
 def attribution(backend: CrossEntropyEstimator) -> None:
     """The parts that attribute gives lie within the text and add up to its scores."""
     for sample in (two_classes().adding(UNICODE_TEXTS), topics(["x", "y", "z"])):
@@ -138,6 +150,7 @@ CHECKS: dict[Callable[[CrossEntropyEstimator], None], Callable[..., object]] = {
     cross_validation: CrossEntropyEstimator.prepare,
     held_out: CrossEntropyEstimator.prepare,
     held_out_unseen: CrossEntropyEstimator.prepare,
+    groups_unseen: CrossEntropyEstimator.prepare,
     attribution: CrossEntropyEstimator.attribute,
     saved_state: CrossEntropyEstimator.save_state,
     round_trip: Codec.decompress,

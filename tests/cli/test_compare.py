@@ -49,7 +49,7 @@ def test_a_test_file_shows_overlap_and_class_shares_and_keeps_labels_as_text(cli
     done = cli(
         "compare", "train.jsonl", "--test", "test.jsonl", "-b", "fk", "--predictions", "p.csv"
     )
-    assert "also in training: 3." in done.stdout
+    assert "also in training, or nearly: 3." in done.stdout
     assert ["[red]\\x1b[2J", "9", "50.0%", "1", "33.3%"] in map(str.split, done.stdout.splitlines())
     assert "\x1b" not in done.stdout + done.stderr
     assert ",'=1+1," in (tmp_path / "p.csv").read_text()
@@ -111,6 +111,23 @@ def test_an_interrupt_keeps_finished_rows_and_leaves_no_process(tmp_path, toys, 
         words, hangs = json.load(process.stdout)["results"]
     assert (process.returncode, words["error"], hangs["error"]) == (130, None, "interrupted")
     _, left = psutil.wait_procs(started, timeout=2)
+    assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGHUP])
+def test_no_process_outlives_a_killed_command(tmp_path, toys, number):
+    flag = tmp_path / "flag"
+    command = [sys.executable, "-m", "compsent", "compare", "-j", "1", "-b", f"hangs:flag={flag}"]
+    with subprocess.Popen(
+        command,
+        env=os.environ | toys,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    ) as process:
+        while not flag.exists() and process.poll() is None:
+            time.sleep(0.02)
+        started = [psutil.Process(int(pid)) for pid in flag.read_text().split()]
+        process.send_signal(number)
+    _, left = psutil.wait_procs(started, timeout=5)
     assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
 
 

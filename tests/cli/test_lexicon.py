@@ -4,7 +4,7 @@ import json
 import pytest
 
 import compsent
-from compsent.backends.words.lexicon.lists import read_lexicon
+from compsent.backends.linear.opinions import read_lexicon
 
 WORDS = {
     "positive": "great excellent perfect wonderful",
@@ -73,3 +73,11 @@ def test_a_word_list_with_more_columns(cli, tmp_path):
     assert "--word-columns" in cli("lexicon", "--words", "list.csv", status=2).stderr
     notes = cli("lexicon", "--words", "list.csv", "--word-columns", "term,second").stderr
     assert "Learning from 2 opinion words and 1 labelled 0." in notes
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("tsv", "word\topinion"), ("ndjson", '{"word": ')])
+def test_the_suffix_names_the_form_in_python_too(suffix, start, tmp_path):
+    found = compsent.opinion_words("demo", top=5)
+    found.save(path := tmp_path / f"lexicon.{suffix}")
+    assert path.read_text().startswith(start)
+    assert read_lexicon(str(path), "en", "all")[found.words[0]["word"]] == found.words[0]["opinion"]

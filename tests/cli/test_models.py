@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -15,7 +16,7 @@ def model(tmp_path_factory, demo):
 
 
 def test_the_command_trains_as_python_does(cli, tmp_path, model):
-    assert "holds the training text" not in cli("train", "--output", "m").stderr
+    assert "holds the training text" not in cli("train", "demo", "--output", "m").stderr
     texts = ["Excellent, I love it", "a waste of money"]
     ours, theirs = (compsent.load(path).predict_proba(texts) for path in (tmp_path / "m", model))
     assert ours == pytest.approx(theirs, abs=1e-4)
@@ -35,7 +36,7 @@ def test_one_row_out_for_each_row_in(cli, model):
 def test_a_file_needs_no_labels(cli, tmp_path, model):
     (tmp_path / "new.csv").write_text('id;Text\n1;"Great,\nlove it"\n2;\n3;awful waste\n')
     header, *rows = cli("predict", model, "new.csv", "--format", "csv").stdout.splitlines()
-    assert header == "label,probability_neg,probability_pos,strength"
+    assert header == "label,probability_neg,probability_pos,strength,towards"
     assert [row[:3] for row in rows] == ["pos", "neg", "neg"]
 
 
@@ -58,13 +59,40 @@ def test_an_explanation_adds_up(cli, model):
 
 
 def test_a_plugin_model_holds_its_text_and_needs_its_plugin(cli, toys):
-    assert "holds the training text" in cli("train", "-b", "words", "-o", "m", env=toys).stderr
+    assert (
+        "holds the training text" in cli("train", "demo", "-b", "words", "-o", "m", env=toys).stderr
+    )
     assert cli("predict", "m", "--text", "love it", env=toys).stdout.startswith("pos")
     assert "cannot attribute" in cli("explain", "m", "--text", "love it", env=toys).stderr
     assert "install or repair toys" in cli("predict", "m", "--text", "love it", status=2).stderr
 
 
 def test_a_backend_that_raises_writes_no_model(cli, tmp_path, toys):
-    done = cli("train", "-b", "raises", "-o", "m", env=toys, status=1)
+    done = cli("train", "demo", "-b", "raises", "-o", "m", env=toys, status=1)
     assert "raises failed: RuntimeError: no luck" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_train_never_falls_back_on_the_demo(cli, tmp_path):
+    assert "DATA" in cli("train", "-o", "m", stdin="text,label\na,b\n", status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("train - -o data.csv < data.csv", "data.csv is an input"),
+        ("train - -o m <&-", "standard input is closed"),
+        ("predict {model} <&-", "standard input is closed"),
+        ("corpus >&-", "standard output is closed"),
+    ],
+)
+def test_standard_streams_that_cannot_serve_get_one_line(command, message, tmp_path, model):
+    (tmp_path / "data.csv").write_text(rows := "text,label\ngood,pos\nbad,neg\n")
+    line = f"{sys.executable} -m compsent {command.format(model=model)}"
+    done = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    [error] = done.stderr.splitlines()
+    assert message in error
+    assert (tmp_path / "data.csv").read_text() == rows

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from compsent import Codec, Corpus, InputError, create
-from compsent.classifier import Method
 from compsent.evaluation.bench import measurement
 from compsent.evaluation.bench.benchmark import Benchmark, CodecRow, benchmark
 from compsent.evaluation.bench.measurement import Measurement, Speed, measure
@@ -18,6 +17,7 @@ from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.running import Entry, Resources, entries
 from compsent.report.bench import notes
 from compsent.testing.samples import two_classes
+from compsent.training.method import Method
 
 # A worker cannot import a test module.
 cloudpickle.register_pickle_by_value(sys.modules[__name__])

@@ -6,12 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compsent import InputError
-from compsent.evaluation.folds import given_folds, single_split, stratified_folds
-from compsent.prepared import take
+from compsent.arrays import numbered, take
+from compsent.evaluation import folds
+from compsent.evaluation.folds import given_folds, single_split
 
 documents = st.lists(
     st.tuples(st.text("abc", max_size=3), st.sampled_from("xyz")), min_size=2, max_size=60
 ).filter(lambda rows: len(dict(rows)) > 1)
+
+
+def stratified_folds(texts, labels, count, seed, groups=None):
+    return folds.stratified_folds(texts, labels, numbered(groups or texts), count, seed)
 
 
 @given(documents, st.integers(2, 10), st.integers(0, 99))
@@ -26,11 +31,11 @@ def test_every_document_is_tested_once_and_never_beside_its_twin(rows, count, se
 
 @given(documents)
 def test_row_order_has_no_effect(rows):
-    def folds(rows):
+    def parts(rows):
         texts, labels = zip(*rows, strict=True)
         return [{*take(texts, s.test)} for s in stratified_folds(texts, labels, 3, 0).splits]
 
-    assert folds(rows) == folds(rows[::-1])
+    assert parts(rows) == parts(rows[::-1])
 
 
 def test_folds_are_stratified_and_seeded():
@@ -46,9 +51,20 @@ def test_folds_are_stratified_and_seeded():
 def test_given_folds_keep_their_order_and_report_overlap():
     plan = given_folds(["10", "2", "2", "10"])
     assert [(s.name, s.test.tolist()) for s in plan.splits] == [("2", [1, 2]), ("10", [0, 3])]
-    assert plan.overlap(["twin", "twin", "a", "b"]) == 2
+    assert plan.overlap(np.array([0, 0, 1, 2])) == 2
 
 
 def test_a_split_needs_both_sides():
     with pytest.raises(InputError, match="no test rows"):
         single_split([False, False], "the split")
+
+
+def test_groups_of_mixed_classes_are_stratified_as_far_as_they_allow():
+    rng = np.random.default_rng(0)
+    groups = rng.integers(120, size=1500)
+    labels = [str(rng.random() < (0.6 if group % 6 == 0 else 0.05)) for group in groups]
+    plan = stratified_folds(list(map(str, range(1500))), labels, 5, 0, groups.tolist())
+    assert plan.overlap(groups) == 0
+    for label in ("True", "False"):
+        counts = [take(labels, split.test).count(label) for split in plan.splits]
+        assert max(counts) < 1.1 * min(counts)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import compsent
-from compsent.decision import support
+from compsent.arrays import take
 from compsent.evaluation import mistakes
 from compsent.evaluation.mistakes import Mistakes
-from compsent.prepared import take
+from compsent.training.decision import support
 
 
 @pytest.fixture(scope="module")

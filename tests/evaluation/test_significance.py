@@ -13,7 +13,17 @@ from compsent.evaluation.significance import holm, mcnemar, wilcoxon
 def test_mcnemar_is_the_exact_binomial_test(wins, losses):
     first = np.array([True] * wins + [False] * losses + [True, False])
     second = np.array([False] * wins + [True] * losses + [True, False])
-    assert mcnemar(first, second) == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
+    expected, groups = stats.binomtest(wins, wins + losses).pvalue, np.arange(len(first))
+    assert mcnemar(first, second, groups) == pytest.approx(expected)
+    assert mcnemar(first.repeat(3), second.repeat(3), groups.repeat(3)) == pytest.approx(expected)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans(), st.integers(0, 7)), min_size=1))
+def test_mcnemar_over_groups_equals_trying_every_sign(rows):
+    first, second, groups = map(np.array, zip(*rows, strict=True))
+    net = np.bincount(groups, first * 1 - second)
+    extreme = [abs(net @ signs) >= abs(net.sum()) for signs in product((-1, 1), repeat=len(net))]
+    assert mcnemar(first, second, groups) == pytest.approx(np.mean(extreme))
 
 
 @given(st.lists(st.integers(-4, 4), min_size=1, max_size=9))

@@ -3,9 +3,9 @@
 import sys
 from operator import methodcaller
 
-from compsent.backends.codecs.amdl import PIECE
 from compsent.backends.codecs.forking import ForkedCodec
 from compsent.backends.codecs.streams import Stream
+from compsent.codec.amdl import PIECE
 from compsent.options import Flag, Integer, Size
 
 _LARGE = 2**20  # from this much input in its first call, the encoder works differently

@@ -2,21 +2,22 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import compress as select
 
 import numpy as np
 
 from compsent.arrays import Floats
-from compsent.backends.codecs.amdl import Codec, Meter
 from compsent.backends.codecs.helper import Helper, can_fork
-from compsent.backends.codecs.local import Local
-from compsent.backends.codecs.shards import Layout
 from compsent.backends.codecs.streams import Reading, Stream
+from compsent.codec.amdl import Codec, Meter
+from compsent.codec.local import Local
+from compsent.codec.shards import ShardLayout
 
 
 class ForkedCodec(Codec):
     """A codec with a streaming encoder that cannot be copied."""
+
+    spare_characters = 0  # each document costs a fork, however short it is
 
     fork_above = 2**13
     """Shards up to this long are compressed again for each document, which is as quick."""
@@ -41,11 +42,11 @@ class ForkedCodec(Codec):
 
         return bits
 
-    @cached_property
-    def _helper(self) -> Local[Helper]:
-        return Local()  # it outlasts a fit, as starting one costs more than a small fold
+    def __init__(self, **options: object) -> None:
+        super().__init__(**options)
+        self._helper: Local[Helper] = Local()  # it outlasts a fit: starting one costs a small fold
 
-    def _use(self, layout: Layout) -> None:
+    def _use(self, layout: ShardLayout) -> None:
         super()._use(layout)
         self._streams: Local[tuple[list[Stream], Floats]] = Local()
 

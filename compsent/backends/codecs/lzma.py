@@ -3,9 +3,9 @@
 from operator import methodcaller
 from typing import Any
 
-from compsent.backends.codecs.amdl import PIECE
 from compsent.backends.codecs.forking import ForkedCodec
 from compsent.backends.codecs.streams import Stream
+from compsent.codec.amdl import PIECE
 from compsent.options import Integer, OrWord, Size
 
 _WINDOW_BITS = (18, 20, 21, 22, 22, 23, 23, 24, 25, 26)  # by level, as in xz

@@ -4,9 +4,9 @@ from math import log2
 from operator import methodcaller
 from typing import Any
 
-from compsent.backends.codecs.amdl import UNLIMITED
 from compsent.backends.codecs.forking import ForkedCodec
 from compsent.backends.codecs.streams import Reading, Stream
+from compsent.codec.amdl import UNLIMITED
 from compsent.errors import InputError
 from compsent.options import Integer
 
@@ -23,6 +23,7 @@ class Ppmd(ForkedCodec):
 
     order = Integer(6, "context length in bytes", low=2, high=64)
 
+    whole_bytes = False
     auto_shard = auto_least = auto_whole = auto_budget = UNLIMITED  # cut only what is out of reach
 
     @property

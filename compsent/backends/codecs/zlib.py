@@ -2,7 +2,7 @@
 
 import zlib
 
-from compsent.backends.codecs.amdl import Codec, Meter
+from compsent.codec.amdl import Codec, Meter
 from compsent.options import Flag, Integer, Size
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from compsent.backends.codecs.amdl import Codec, Meter
+from compsent.codec.amdl import Codec, Meter
 from compsent.options import Flag, Integer, OrWord, Size
 
 if TYPE_CHECKING:

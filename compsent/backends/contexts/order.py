@@ -1,13 +1,13 @@
 """`order=auto`: choosing the length of contexts on training documents alone."""
 
-import zlib
 from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
 from compsent.arrays import Floats, Rows
-from compsent.backends.contexts.keys import code_points
+from compsent.backends.counts.keys import code_points
+from compsent.holding_out import checksums
 
 ORDERS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16)
 
@@ -35,6 +35,7 @@ def likely_order(texts: Sequence[str]) -> int:
     shares = np.unique(sample, return_counts=True)[1] / len(sample)
     bits_per_character = max(1.0, -float(shares @ np.log2(shares)))
     guess = 1.75 * np.log2(1 + sum(map(len, texts))) / bits_per_character
+    guess = min(guess, np.median([len(text) for text in texts]) / 2)  # or most would have none
     return min(ORDERS, key=lambda order: abs(order - guess))
 
 
@@ -65,8 +66,7 @@ def pilot_rows(texts: Sequence[str], lengths: Rows, training: Rows) -> Rows:
     while lengths[training].sum() > one_in * PILOT_CHARACTERS:
         one_in *= 2
     if one_in > 1:
-        checksums = [zlib.crc32(text.encode("utf-8", "surrogatepass")) for text in texts]
-        rows = rows[np.array(checksums) % one_in == 0]
+        rows = rows[checksums(texts) % one_in == 0]
     own = np.intersect1d(rows, training)
     # Sharing pays only if most of the index is of use.
     return rows if lengths[own].sum() >= 0.6 * lengths[rows].sum() else own

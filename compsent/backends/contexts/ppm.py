@@ -1,19 +1,21 @@
 """A smoothed character model of each class, and the true cross entropy of texts under it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows, State
-from compsent.backends.contexts.index import Counts, find
-from compsent.backends.contexts.keys import Keys, Spans, batches, code_points
-from compsent.backends.contexts.table import Table
-from compsent.backends.contexts.training import ClassCounts, Training
+from compsent.arrays import Floats, Rows, State, take
+from compsent.backends.contexts.class_counts import ClassCounts
 from compsent.backends.contexts.trie import Tallies, Trie, pad
+from compsent.backends.counts.index import Counts
+from compsent.backends.counts.keys import Keys, Spans, batches, code_points, find
+from compsent.backends.counts.shared import SharedIndex
+from compsent.backends.counts.stored import stored_array
+from compsent.backends.counts.table import ClassTable
 from compsent.estimator import Attribution, CrossEntropyEstimator
+from compsent.examples import Examples
 from compsent.options import Integer, OrWord, Real
-from compsent.prepared import Prepared, take
 
 _CODE_POINTS = 0x110000
 _SLICE = 2**20  # characters scored at a time
@@ -43,7 +45,7 @@ class Ppm(CrossEntropyEstimator):
             levels = list(zip(trie.levels, tallies, strict=True))
             grams.append(_seen([(level.keys, counts) for level, (counts, _) in levels]))
             contexts.append(_seen([(level.shorter, counts) for level, (_, counts) in levels]))
-        self._grams, self._contexts = Table.of(grams), Table.of(contexts)
+        self._grams, self._contexts = ClassTable.of(grams), ClassTable.of(contexts)
 
     def costs(self, trie: Trie, classes: Callable[[], Iterator[Tallies]]) -> Iterator[Floats]:
         """For each class, the bits that the last character of each of the longest grams takes."""
@@ -102,14 +104,15 @@ class Ppm(CrossEntropyEstimator):
         return escape | self._grams.save("gram") | self._contexts.save("context")
 
     def load_state(self, state: State) -> None:
-        self.chosen_escape = float(state["escape"])
-        self._grams, self._contexts = Table.load("gram", state), Table.load("context", state)
+        self.chosen_escape = float(stored_array(state, "escape", (), low=0.01))
+        self._grams = ClassTable.load("gram", state, len(self.classes))
+        self._contexts = ClassTable.load("context", state, len(self.classes))
 
 
 Ppm_co = TypeVar("Ppm_co", bound=Ppm, covariant=True)
 
 
-class PpmFolds(Prepared[Ppm_co]):
+class PpmFolds(SharedIndex[Ppm_co]):
     """Links the grams of the whole corpus once. A fold then only has to count."""
 
     def __init__(self, estimator: Ppm_co, texts: Sequence[str]) -> None:
@@ -117,10 +120,10 @@ class PpmFolds(Prepared[Ppm_co]):
         self._trie = Trie([pad(text, estimator.order) for text in texts], estimator.order)
         self._counts = ClassCounts(self._trie.index)
 
-    def fit(self, rows: Rows, labels: Sequence[Any]) -> None:
+    def fit_examples(self, examples: Examples) -> None:
         ppm = self.estimator
-        self._training = Training(rows, ppm.number_classes(labels), len(ppm.classes))
-        characters = sum(map(len, take(self.texts, rows))) / len(ppm.classes)
+        self._examples, ppm.classes = examples, examples.classes
+        characters = sum(map(len, take(self.texts, examples.rows))) / len(ppm.classes)
         auto = max(1.0, round(characters**0.5 / 3))
         ppm.chosen_escape = auto if isinstance(ppm.escape, str) else ppm.escape
 
@@ -133,7 +136,7 @@ class PpmFolds(Prepared[Ppm_co]):
         return self.estimator
 
     def _classes(self) -> Iterator[Tallies]:
-        return (self._trie.tallies(own) for own, _ in self._counts.by_class(self._training))
+        return (self._trie.tallies(own) for own, _ in self._counts.by_class(self._examples))
 
 
 def _seen(levels: list[tuple[Keys, Floats]]) -> tuple[Keys, Counts]:

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compsent.arrays import Floats, Rows
-from compsent.backends.contexts.index import Counts, find, index_texts, runs
-from compsent.backends.contexts.keys import BATCH, Keys, Spans, code_points
+from compsent.backends.counts.index import Counts
+from compsent.backends.counts.indexing import index_texts
+from compsent.backends.counts.keys import BATCH, Keys, Spans, code_points, find
+from compsent.backends.counts.segments import runs
 
 _SEARCH = 2**21  # characters searched at a time
 
@@ -39,18 +41,23 @@ class Trie:
     def __init__(self, texts: Sequence[str], order: int) -> None:
         # With these further rows, every context is also a gram.
         texts = [*texts, *sorted({pad(text[:order], order + 1) for text in texts})]
-        self.index = index_texts(texts, [order + 1])
+        self.index = index_texts(texts, order + 1)
         self.levels: list[Level] = []  # shortest first
 
         symbols, keys = code_points(texts)[0], self.index.keys
-        stops = _stops(symbols, keys, order + 1)
-        contexts, _, context = _number(_keys(symbols, stops - 1, order))
+        stops = _stops(symbols, keys, order + 1)  # where one example of each gram ends
+        context_keys, _, context_numbers = _number(_keys(symbols, stops - 1, order))
         for length in range(order, -1, -1):
             shorter, examples, suffix = _number(_keys(symbols, stops, length))
-            # A suffix's context is its context's suffix. Only colliding keys are not found.
-            step = suffix if self.levels else find(shorter, contexts).clip(0).astype(np.int32)
-            self.levels.insert(0, Level(keys, shorter, suffix, step[context]))
-            keys, stops, context = shorter, stops[examples], self.levels[0].context[examples]
+            if length == order:
+                # Only colliding keys are not found.
+                context = find(shorter, context_keys).clip(0).astype(np.int32)[context_numbers]
+            else:
+                context = suffix[context_numbers]
+            self.levels.insert(0, Level(keys, shorter, suffix, context))
+            # The suffixes are the next level's grams. The context of a gram's suffix is the
+            # suffix of that gram's context, which the next level numbers.
+            keys, stops, context_numbers = shorter, stops[examples], context[examples]
 
     def tallies(self, longest: Counts) -> Tallies:
         """One class's counts at every level, from its counts of the longest grams."""

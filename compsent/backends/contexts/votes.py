@@ -7,13 +7,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from compsent.arrays import Floats, Rows, State
-from compsent.backends.contexts.index import Counts, Index, index_texts, ranges, slices
-from compsent.backends.contexts.keys import Spans, code_points
-from compsent.backends.contexts.table import Table
-from compsent.backends.contexts.training import ClassCounts, Training
+from compsent.arrays import Floats, Rows, State, take
+from compsent.backends.contexts.class_counts import ClassCounts
 from compsent.backends.contexts.vote_folds import VoteFolds
+from compsent.backends.counts.index import Counts, Index
+from compsent.backends.counts.indexing import index_texts
+from compsent.backends.counts.keys import Spans, code_points
+from compsent.backends.counts.segments import ranges, slices
+from compsent.backends.counts.stored import stored_array
+from compsent.backends.counts.table import ClassTable
 from compsent.estimator import Attribution, CrossEntropyEstimator
+from compsent.examples import Examples
 from compsent.options import Choice, Integer, OrWord, Real
 
 _SLICE = 2**21  # characters looked up at a time
@@ -39,26 +43,25 @@ class C(CrossEntropyEstimator):
 
     def index(self, texts: Sequence[str], order: int, *, repeated: bool = False) -> Index:
         """The texts' contexts, counted as the option `count` says."""
-        index = index_texts(texts, [order], repeated=repeated)
+        index = index_texts(texts, order, repeated=repeated)
         if self.count == "documents":
             return replace(index, counts=np.broadcast_to(np.int32(1), index.counts.shape))
         return index
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
-        training = Training(np.arange(len(texts)), targets, len(self.classes))
-        self.learn_at(VoteFolds(self, texts).choose_order(training), texts, targets)
+        examples = Examples.among(texts, np.arange(len(texts)), take(self.classes, targets))
+        self.learn_at(VoteFolds(self, texts).choose_order(examples), texts, examples)
 
-    def learn_at(self, order: int, texts: Sequence[str], targets: Rows) -> None:
-        """`learn`, with the order already chosen."""
-        training = Training(np.arange(len(texts)), targets, len(self.classes))
-        counts = ClassCounts(self.index(texts, order))
+    def learn_at(self, order: int, texts: Sequence[str], examples: Examples) -> None:
+        """Learn from those of the texts that are examples, with the order already chosen."""
+        counts = ClassCounts(self.index(take(texts, examples.rows), order))
         columns = []
-        for own, totals in counts.by_class(training):
+        for own, totals in counts.by_class(examples.in_order()):
             seen = np.flatnonzero(own > 0)
             votes = self.votes(own[seen], totals[seen] - own[seen])
             columns.append((counts.index.keys[seen[votes > 0]], votes[votes > 0]))
         del counts  # make room
-        self.chosen_order, self._votes = order, Table.of(columns)
+        self.chosen_order, self._votes = order, ClassTable.of(columns)
 
     def estimate(self, texts: Sequence[str]) -> Floats:
         scores = np.zeros((len(texts), len(self.classes)))
@@ -97,7 +100,8 @@ class C(CrossEntropyEstimator):
         return {"order": np.array(self.chosen_order)} | self._votes.save("vote")
 
     def load_state(self, state: State) -> None:
-        self.chosen_order, self._votes = int(state["order"]), Table.load("vote", state)
+        self.chosen_order = int(stored_array(state, "order", (), 1, 64))
+        self._votes = ClassTable.load("vote", state, len(self.classes))
 
 
 class Ck(C):

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from compsent import discovery
+from compsent.arrays import take
 from compsent.errors import InputError
 from compsent.evaluation.bench.measurement import Compressor, Measurement, measure
 from compsent.evaluation.bench.payload import Payload
@@ -17,7 +17,7 @@ from compsent.evaluation.pareto import front
 from compsent.evaluation.results import Failure, Result
 from compsent.evaluation.running import INTERRUPTED, Entry, Resources
 from compsent.evaluation.workers.process import Worker, WorkerError
-from compsent.prepared import take
+from compsent.registry import discovery
 
 
 @dataclass(frozen=True)

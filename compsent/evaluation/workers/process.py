@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -85,7 +86,7 @@ def _start() -> subprocess.Popen[bytes]:
     path = os.pathsep.join(entry or "." for entry in sys.path)
     settings = dict.fromkeys(_THREAD_LIMITS, "1") | {"PYTHONPATH": path}
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START],
+        [sys.executable, "-P", "-c", _START, str(os.getpid())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**_KEEP_MEMORY, **os.environ, **settings},
@@ -104,7 +105,8 @@ def _kill_tree(pid: int) -> None:
 
     with contextlib.suppress(psutil.NoSuchProcess):
         parent = psutil.Process(pid)
-        parent.suspend()  # so that it starts no more children
+        if pid != os.getpid():
+            parent.suspend()  # so that it starts no more children
         for process in [*parent.children(recursive=True), parent]:
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
@@ -123,6 +125,7 @@ def serve() -> None:
     # Whatever the function prints or reads must not touch those pipes.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    threading.Thread(target=_follow, args=(int(sys.argv[1]),), daemon=True).start()
     with contextlib.suppress(EOFError, BrokenPipeError), questions, answers:
         function = pickle.load(questions)
         while True:
@@ -133,3 +136,15 @@ def serve() -> None:
                 reply = pickle.dumps(WorkerError(describe(error)))
             answers.write(reply)
             answers.flush()
+
+
+def _follow(parent: int) -> None:
+    """End this process and its children soon after the parent is killed, even in mid-task."""
+    time.sleep(1)  # most workers are done before psutil is worth importing
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.25)
+    _kill_tree(os.getpid())

@@ -27,13 +27,13 @@ class Queue:
     waiting: deque[Task]
     open_to_all: bool
     workers: int = 0
-    first_task_seconds: float = 0.0
+    preparing_seconds: float = 0.0
     task_seconds: float = 0.0
 
     def wants_help(self) -> bool:
         """Whether another worker would repay preparing the corpus once more."""
         each = len(self.waiting) * self.task_seconds / max(1, self.workers)
-        preparing = max(0, self.first_task_seconds - self.task_seconds) + _WORKER_START_SECONDS
+        preparing = self.preparing_seconds + _WORKER_START_SECONDS
         return self.open_to_all or each > 3 * preparing
 
 
@@ -74,8 +74,6 @@ def _record(queue: Queue, future: Future[Piece]) -> Piece | WorkerError:
     except WorkerError as error:
         queue.waiting.clear()
         return error
-    if piece.warming_up:
-        queue.first_task_seconds = piece.seconds
-    else:
-        queue.task_seconds = piece.seconds
+    queue.preparing_seconds = piece.preparing_seconds or queue.preparing_seconds
+    queue.task_seconds = piece.seconds
     return piece

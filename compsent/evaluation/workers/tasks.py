@@ -4,15 +4,19 @@ import pickle
 import platform
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
-from compsent.decision import Decision
+from compsent.arrays import Floats, Rows, take
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
-from compsent.prepared import Prepared, take
+from compsent.examples import Examples
+from compsent.prepared import Prepared
+from compsent.training import pipeline
+from compsent.training.decision import Decision
+from compsent.training.method import Rule
 
 
 @dataclass(frozen=True)
@@ -22,11 +26,11 @@ class Task:
     backend: int
     split: int
     estimator: bytes  # pickled apart, so that a worker without its package can say so
-    train: Rows
-    labels: list[str]
+    examples: Examples
     test: Rows
     start: int  # of this slice within the split's test rows; the first slice learns the decision
-    median: bool
+    rule: Rule
+    hold_out: bool
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Piece:
 
     scores: Floats
     seconds: float
-    warming_up: bool  # whether the seconds include work that later folds will reuse
+    preparing_seconds: float  # spent besides, on work that this worker's later folds will reuse
     decision: Decision | None = None
     details: dict[str, float | str] = field(default_factory=dict)
 
@@ -47,36 +51,38 @@ class Scorer:
         self._texts = texts
         self._prepared: Prepared[CrossEntropyEstimator] | None = None
         self._backend = self._split = -1
+        self._warm: set[type] = set()
 
     def __call__(self, task: Task) -> Piece:
-        began, warming_up = time.perf_counter(), False
+        preparing = 0.0
         if self._prepared is None or task.backend != self._backend:
             self._prepared = None  # free the last index before building the next
-            self._prepared = _unpickle(task.estimator).prepare(self._texts)
-            self._backend, self._split = task.backend, -1
-            warming_up = type(self._prepared) is not Prepared  # the plain one shares nothing
-        prepared = self._prepared
+            estimator = _unpickle(task.estimator)
+            if type(estimator) not in self._warm:
+                self._warm.add(type(estimator))
+                _warm_up(_unpickle(task.estimator), self._texts, task.examples)
+            began = time.perf_counter()
+            self._prepared = estimator.prepare(self._texts)
+            self._backend, self._split, preparing = task.backend, -1, time.perf_counter() - began
 
-        decision = None
+        prepared, decision, began = self._prepared, None, time.perf_counter()
         if task.start == 0:
-            decision = self._fit_and_decide(prepared, task)
+            decision = pipeline.fit(prepared, task.examples, task.rule, hold_out=task.hold_out)
         elif task.split != self._split:
-            prepared.fit(task.train, task.labels)
+            prepared.fit_examples(task.examples)
         self._split = task.split
         scores = prepared.estimate(task.test)
-        _check(scores, (len(task.test), len(set(task.labels))))
+        pipeline.check_scores(scores, len(task.test), len(task.examples.classes))
         details = prepared.estimator.details()
-        return Piece(scores, time.perf_counter() - began, warming_up, decision, details)
+        return Piece(scores, time.perf_counter() - began, preparing, decision, details)
 
-    def _fit_and_decide(self, prepared: Prepared[CrossEntropyEstimator], task: Task) -> Decision:
-        estimator, held_out = prepared.estimator, None
-        if estimator.discriminative:  # held-out scores would change no label
-            prepared.fit(task.train, task.labels)
-        else:
-            held_out = prepared.fit_held_out(task.train, task.labels)
-            _check(held_out.scores, (len(held_out.positions), len(estimator.classes)))
-        texts = take(self._texts, task.train)
-        return Decision.learn(estimator, texts, task.labels, held_out, median=task.median)
+
+def _warm_up(estimator: CrossEntropyEstimator, texts: Sequence[str], examples: Examples) -> None:
+    """Load the backend's libraries on a scrap of text, so that no row's seconds pay for that."""
+    scrap = examples.take(np.unique(examples.targets, return_index=True)[1][:2])
+    openings = [text[:200] for text in take(texts, scrap.rows)]
+    with suppress(Exception):  # so little text may not do, and a real fault will show again
+        estimator.fit(openings, scrap.labels).estimate(openings[:1])
 
 
 def _unpickle(estimator: bytes) -> CrossEntropyEstimator:
@@ -88,11 +94,3 @@ def _unpickle(estimator: bytes) -> CrossEntropyEstimator:
             "install this backend's package on every worker"
         ) from None
     return loaded
-
-
-def _check(scores: Floats, shape: tuple[int, int]) -> None:
-    if scores.shape != shape or not np.isfinite(scores).all():
-        raise InputError(
-            f"estimate must give {shape[0]} x {shape[1]} finite scores; "
-            "`compsent plugin check` shows what is wrong"
-        )

@@ -33,7 +33,7 @@ _PLACES = (
 
 
 @dataclass(frozen=True)
-class Scale:
+class AxisScale:
     """What an axis measures."""
 
     title: str
@@ -85,7 +85,7 @@ def legend(axes: Axes, lines: Sequence[tuple[str, Artist]]) -> None:
     key.set_bbox_to_anchor((0.5, 0), below)
 
 
-def trade_off(axes: Axes, points: Sequence[Point], x: Scale, y: Scale) -> None:
+def trade_off(axes: Axes, points: Sequence[Point], x: AxisScale, y: AxisScale) -> None:
     """Named points, filled if they are on the Pareto front, which a line joins."""
     points = sorted(points, key=lambda point: point.on_front)  # the front is drawn on top
     best = sorted((point.x, point.y) for point in points if point.on_front)
@@ -153,7 +153,7 @@ class _Names(Artist):
 
 
 def curves(
-    axes: Axes, lines: Mapping[Series, Mapping[tuple[float, str], float]], option: str, y: Scale
+    axes: Axes, lines: Mapping[Series, Mapping[tuple[float, str], float]], option: str, y: AxisScale
 ) -> None:
     """A line for each series. The option's values are evenly spaced, in order."""
     settings = sorted({setting for line in lines.values() for setting in line})

@@ -14,13 +14,15 @@ from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import Strength, strength_per_rating
 from compsent.report.page import charts
 from compsent.report.page.canvas import FAINT, INK, Panel
-from compsent.report.page.charts import Point, Scale
+from compsent.report.page.charts import AxisScale, Point
 from compsent.report.page.series import COLOURS, Series, series, setting
 from compsent.report.page.views import MOST_ROWS, leaders
 
-_ACCURACY = Scale("accuracy", percent=True)
-_RATIO = Scale("compression ratio")
-_SPEEDS = {plane: Scale(f"{plane}, MB/s", log=True) for plane in ("compression", "decompression")}
+_ACCURACY = AxisScale("accuracy", percent=True)
+_RATIO = AxisScale("compression ratio")
+_SPEEDS = {
+    plane: AxisScale(f"{plane}, MB/s", log=True) for plane in ("compression", "decompression")
+}
 _SHORTEST_TIME = 1e-3  # seconds; a logarithmic axis has no zero
 _MOST_STRENGTHS = 4
 
@@ -88,7 +90,7 @@ class Figures:
             self._point(r.entry, max(r.seconds, _SHORTEST_TIME), r.accuracy, on_front)
             for r, on_front in zip(self._results, best, strict=True)
         ]
-        seconds = Scale("seconds to train and test", log=True)
+        seconds = AxisScale("seconds to train and test", log=True)
         return _trade_off("Accuracy against time", points, seconds, _ACCURACY)
 
     def speeds(self) -> list[Panel]:
@@ -116,7 +118,9 @@ class Figures:
         accuracies = [(result.entry, result.accuracy) for result in self._results]
         return panels + self._curves("Accuracy", _ACCURACY, accuracies)
 
-    def _curves(self, title: str, y: Scale, values: Sequence[tuple[Entry, float]]) -> list[Panel]:
+    def _curves(
+        self, title: str, y: AxisScale, values: Sequence[tuple[Entry, float]]
+    ) -> list[Panel]:
         options: dict[str, dict[Series, dict[tuple[float, str], float]]] = {}
         for entry, value in sorted(values, key=lambda pair: -pair[1]):
             if option := (curve := self._series[entry.name]).option:
@@ -163,7 +167,7 @@ class Figures:
         return Point(entry.name, brief, own, x, y, on_front)
 
 
-def _trade_off(title: str, points: list[Point], x: Scale, y: Scale) -> list[Panel]:
+def _trade_off(title: str, points: list[Point], x: AxisScale, y: AxisScale) -> list[Panel]:
     return [Panel(title, partial(charts.trade_off, points=points, x=x, y=y))] if points else []
 
 
@@ -174,8 +178,8 @@ def _strength(axes: Axes, found: Sequence[Strength], colour: str) -> None:
     axes.plot(ratings, mean, "o-", color=colour, markersize=4, linewidth=1.6)
     if len(ratings) <= 11:
         axes.set_xticks(ratings)
-    Scale("rating").apply(axes.xaxis)
-    Scale("strength").apply(axes.yaxis)
+    AxisScale("rating").apply(axes.xaxis)
+    AxisScale("strength").apply(axes.yaxis)
 
 
 def _shares(axes: Axes, sides: Mapping[str, Mapping[str, int]], classes: Sequence[str]) -> None:
@@ -186,5 +190,5 @@ def _shares(axes: Axes, sides: Mapping[str, Mapping[str, int]], classes: Sequenc
         key.append((side, bars[0]))
     charts.name_rows(axes, classes)
     axes.yaxis.grid(False)
-    Scale("share of documents", percent=True).apply(axes.xaxis)
+    AxisScale("share of documents", percent=True).apply(axes.xaxis)
     charts.legend(axes, key)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from compsent.evaluation.running import Entry
-from compsent.registry import Spec
+from compsent.registry.specs import Spec
 
 # The first seven stay apart with the common kinds of colour blindness.
 COLOURS = (

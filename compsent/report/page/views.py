@@ -10,9 +10,9 @@ import numpy as np
 from compsent.evaluation import significance
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.results import Judge, Result
-from compsent.explanation import Explanation
 from compsent.report import comparison
 from compsent.report.table import Table
+from compsent.training.explanation import Explanation
 
 MOST_ROWS = 24  # in anything that sets backends or classes side by side; tables have every row
 _MOST_CLASSES = 40  # in a confusion matrix
@@ -41,9 +41,9 @@ def ranking(evaluation: Evaluation) -> Table:
 
 def pairwise(judge: Judge, results: Sequence[Result]) -> dict[tuple[int, int], float]:
     """McNemar's p for each two results, by their positions, Holm-corrected over all the pairs."""
-    right = [judge.right(result.outcome.predicted) for result in results]
+    said = [result.outcome.predicted for result in results]
     pairs = list(combinations(range(len(results)), 2))
-    corrected = significance.holm([significance.mcnemar(right[a], right[b]) for a, b in pairs])
+    corrected = significance.holm([judge.mcnemar(said[a], said[b]) for a, b in pairs])
     found = dict(zip(pairs, corrected, strict=True))
     return found | {(b, a): p for (a, b), p in found.items()}
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import compsent
-from compsent.backends.contexts import ppm, training, trie
-from compsent.prepared import take
+from compsent.arrays import take
+from compsent.backends.contexts import class_counts, ppm, trie
 
 ALPHABET = "ab\n\0\ud800好"
 text = st.text(ALPHABET, max_size=14)
@@ -79,7 +79,7 @@ def test_shared_folds_equal_separate_fits(cramped, monkeypatch):
     fits = [compsent.create("ppm").fit(take(texts, rows), take(labels, rows)) for rows, _ in folds]
     expected = [f.estimate(take(texts, test)) for f, (_, test) in zip(fits, folds, strict=True)]
     if cramped:  # as large inputs are: texts are cut up, and classes take turns
-        monkeypatch.setattr(training, "_TABLE_CELLS", 1)
+        monkeypatch.setattr(class_counts, "_TABLE_CELLS", 1)
         monkeypatch.setattr(trie, "_SEARCH", 50)
         monkeypatch.setattr(ppm, "_KEPT", 1)
         monkeypatch.setattr(ppm, "_SLICE", 50)

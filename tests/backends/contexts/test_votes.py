@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import compsent
-from compsent import testing
+from compsent import Examples, testing
+from compsent.arrays import take
+from compsent.backends.contexts import class_counts
 from compsent.backends.contexts import order as order_search
-from compsent.backends.contexts import training
-from compsent.prepared import take
 
 text = st.text("ab \0\ud800好", max_size=14)
 labelled = st.lists(st.tuples(text, st.sampled_from("xyz")), min_size=2, max_size=12).filter(
@@ -53,15 +53,18 @@ def test_scores_equal_the_naive_formula(spec, pairs, documents):
 
 
 @given(specs, labelled)
-def test_held_out_scores_leave_out_each_text_with_its_twins(spec, pairs):
+def test_held_out_scores_are_those_of_fits_without_each_part(spec, pairs):
     pairs = [*pairs, pairs[0], (pairs[1][0], pairs[0][1])]
     texts, labels = zip(*pairs, strict=True)
     prepared = compsent.create(spec).prepare(texts)
-    held = prepared.fit_held_out(np.arange(len(texts)), labels)
-    for position, scores in zip(held.positions, held.scores, strict=True):
-        rest = [pair for pair in pairs if pair[0] != texts[position]]
-        expected = naive(spec, rest, texts[position], prepared.estimator.classes)
-        np.testing.assert_allclose(scores, expected)
+    examples = Examples.among(texts, np.arange(len(texts)), labels)
+    plan = prepared.plan_hold_out(examples)
+    left_out = [[at] for at in plan.alone] + [p.removed for p in plan.parts for _ in p.scored]
+    found = prepared.fit_holding_out(examples, plan)
+    for position, removed, scores in zip(plan.positions, left_out, found, strict=True):
+        rest = [pair for at, pair in enumerate(pairs) if at not in removed]
+        assert texts[position] not in dict(rest)
+        np.testing.assert_allclose(scores, naive(spec, rest, texts[position], examples.classes))
 
 
 def reviews(count, classes=2):
@@ -76,7 +79,7 @@ def reviews(count, classes=2):
 @pytest.mark.parametrize("cramped", [False, True])
 def test_shared_folds_equal_separate_fits(spec, cramped, monkeypatch):
     if cramped:  # as a large corpus is: classes take turns, and the search takes a sample
-        monkeypatch.setattr(training, "_TABLE_CELLS", 1)
+        monkeypatch.setattr(class_counts, "_TABLE_CELLS", 1)
         monkeypatch.setattr(order_search, "PILOT_CHARACTERS", 2500)
     texts, labels = reviews(150, classes=5)
     prepared, rng = compsent.create(spec).prepare(texts), np.random.default_rng(0)
@@ -117,7 +120,7 @@ def test_options_beyond_the_paper_conform(case):
 
 @pytest.mark.parametrize("cells", [1, 2**24])
 def test_held_out_scores_at_the_chosen_order_equal_fits_without_the_text(cells, monkeypatch):
-    monkeypatch.setattr(training, "_TABLE_CELLS", cells)
+    monkeypatch.setattr(class_counts, "_TABLE_CELLS", cells)
     texts, labels = reviews(60, classes=5)
     prepared = compsent.create("fk").prepare(texts)
     prepared.fit(np.arange(40), labels[:40])
@@ -127,3 +130,9 @@ def test_held_out_scores_at_the_chosen_order_equal_fits_without_the_text(cells, 
     for at in range(0, 60, 7):
         rest = [pair for row, pair in enumerate(zip(texts, labels, strict=True)) if row != at]
         np.testing.assert_allclose(held.scores[at], naive(spec, rest, texts[at], range(5)))
+
+
+def test_the_order_fits_inside_very_short_texts():
+    letters = [chr(code) for code in range(ord("a"), ord("z") + 1)]
+    estimator = compsent.create("fk").fit(letters, ["early"] * 13 + ["late"] * 13)
+    assert estimator.estimate(["b", "y"]).argmax(axis=1).tolist() == [0, 1]

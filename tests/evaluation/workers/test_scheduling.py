@@ -12,7 +12,7 @@ class Slot:
     """Claims that preparing and a task take these seconds."""
 
     def __init__(self, preparing, seconds):
-        self.first, self.later = Piece(None, preparing + seconds, True), Piece(None, seconds, False)
+        self.first, self.later = Piece(None, seconds, preparing), Piece(None, seconds, 0)
         self.tasks, self.closed = 0, False
 
     def __call__(self, task):

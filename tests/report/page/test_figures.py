@@ -111,7 +111,7 @@ def test_names_in_a_crowd_do_not_overlap_and_the_front_comes_first(monkeypatch):
         "draw",
         lambda name, on: boxes.update({name.get_text(): name.get_window_extent(on)}),
     )
-    charts.trade_off(figure.add_subplot(), points, charts.Scale("x"), charts.Scale("y"))
+    charts.trade_off(figure.add_subplot(), points, charts.AxisScale("x"), charts.AxisScale("y"))
     figure.draw_without_rendering()
     assert next(iter(boxes)) == "backend 59"
     assert len(boxes) > 10

@@ -14,8 +14,8 @@ import compsent
 from compsent.evaluation.mistakes import Mistakes
 from compsent.evaluation.results import Failure, judge_rows
 from compsent.evaluation.running import INTERRUPTED
-from compsent.explanation import Explanation
 from compsent.report.page import views
+from compsent.training.explanation import Explanation
 
 
 def sections(path):

@@ -5,13 +5,13 @@ from string import ascii_lowercase
 import pytest
 
 import compsent
-from compsent.classifier import Method
 from compsent.evaluation.bench.benchmark import benchmark
 from compsent.evaluation.bench.payload import Payload
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.results import Failure
 from compsent.evaluation.running import Entry, Resources, entries
 from compsent.report.page.outputs import write_report
+from compsent.training.method import Method
 
 SCRIPT = "</text></svg><script>window.ran=1</script>"
 HANDLER = '"><svg onload="window.ran=1"><img src=missing.png onerror="window.ran=1">'

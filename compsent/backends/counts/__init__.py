@@ -1,0 +1,1 @@
+"""Hashed contexts and their sparse counts, on which the other families stand."""

@@ -1,1 +1,0 @@
-"""Linear classifiers on words: svm, nbsvm and romip, and romip's opinion lexicon."""

@@ -1,0 +1,1 @@
+"""`Codec`, the base class that turns a compressor into a backend."""

@@ -1,0 +1,17 @@
+"""Typed, checked backend options, declared as class attributes of an estimator."""
+
+from compsent.options.files import File, read_columns, read_documents
+from compsent.options.kinds import Choice, Flag, Integer, Option, OrWord, Real, Size
+
+__all__ = [
+    "Choice",
+    "File",
+    "Flag",
+    "Integer",
+    "Option",
+    "OrWord",
+    "Real",
+    "Size",
+    "read_columns",
+    "read_documents",
+]

@@ -1,0 +1,1 @@
+"""Finding backends by name, and making estimators from their specs."""

@@ -1,0 +1,1 @@
+"""Model files: writing the current format, and opening every one."""

@@ -1,0 +1,65 @@
+"""What models of format 1 need in order to predict as they always did."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from compsent.arrays import Floats, Rows
+from compsent.codec.amdl import Codec
+from compsent.estimator import CrossEntropyEstimator
+from compsent.holding_out import checksums
+from compsent.storage.archive import Archive
+from compsent.training.decision import length_factor
+from compsent.training.evidence import Evidence
+from compsent.training.scores import softmax, support
+
+
+@dataclass(frozen=True)
+class Format1Decision:
+    """A rule whose held-out scores are gone, so that it cannot be learnt anew."""
+
+    prior: Floats
+    tilts: Floats
+    offsets: Floats
+    slope: float
+    typical_length: float
+
+    def probabilities(
+        self, estimator: CrossEntropyEstimator, scores: Floats, evidence: Evidence
+    ) -> Floats:
+        factor = length_factor(evidence.lengths, self.typical_length)
+        leads = support(estimator, scores)
+        chances = softmax(factor * (self.slope * leads + self.tilts) + self.offsets)
+        chances[(evidence.known == 0) | ~scores.any(axis=1)] = self.prior
+        return chances
+
+
+def upgrade(archive: Archive) -> None:
+    """Add what format 2 has, with the values that format 1 implied."""
+    header = archive.header
+    rule = "median" if header["protocol"] == "paper" else "learnt"
+    header |= {"rule": rule, "near_copies": False, "text_columns": [], "state_version": 1}
+    header["decision"]["form"] = 1
+    if header["positive"] is None and len(header["classes"]) == 2:
+        header["positive"] = header["classes"][1]
+    if training := archive.arrays.get("training"):
+        training["groups"] = np.arange(len(training["targets"]))
+
+
+def restore_sampling(estimator: CrossEntropyEstimator, targets: Rows) -> None:
+    """Have a codec that is over its budget use the documents that it used then."""
+    if isinstance(estimator, Codec):
+        estimator.sampling_ranks = partial(_ranks, targets)
+
+
+def _ranks(targets: Rows, texts: Sequence[str]) -> Rows:
+    """By checksum, but those that were held out come last."""
+    ranks, copies = checksums(texts), Counter(texts)
+    single = np.array([copies[text] == 1 for text in texts])
+    step = max(4, min(10, len(texts) // 150), len(texts) // 1000)
+    for target in np.unique(targets):
+        ranks[np.flatnonzero(single & (targets == target))[1::step]] += 2**32
+    return ranks

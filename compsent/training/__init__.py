@@ -1,0 +1,1 @@
+"""From examples to a classifier, and from its scores to predictions."""

@@ -1,0 +1,71 @@
+"""Estimator, cleaning and decision rule together: what is trained, saved and served."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from compsent.arrays import take
+from compsent.corpus.copies import Copies
+from compsent.errors import InputError
+from compsent.estimator import CrossEntropyEstimator
+from compsent.examples import Examples
+from compsent.training import pipeline
+from compsent.training.decision import Decision
+from compsent.training.evidence import Evidence, alphabet_of
+from compsent.training.method import Method
+from compsent.training.pipeline import Predictions
+from compsent.training.selection import select_examples
+from compsent.training.source import Source
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """A trained model of raw text."""
+
+    estimator: CrossEntropyEstimator
+    method: Method
+    decision: Decision
+    alphabet: frozenset[str]  # every character of the cleaned training text
+    positive: int | None  # the class that strength points to, if there are two
+    source: Source | None  # kept only if the estimator has no other state
+    text_columns: tuple[str, ...] = ()  # of the table that it was trained on
+
+    @classmethod
+    def train(
+        cls,
+        estimator: CrossEntropyEstimator,
+        texts: Sequence[str],
+        labels: Sequence[Any],
+        method: Method,
+        groups: Sequence[str] | None = None,
+    ) -> Self:
+        """Clean the texts, and fit as the evaluator does for each fold."""
+        for name, column in {"labels": labels, "groups": groups}.items():
+            if column is not None and len(column) != len(texts):
+                raise InputError(f"got {len(texts)} texts but {len(column)} {name}; give one each")
+        texts, rows = list(map(method.cleaning, texts)), np.arange(len(texts))
+        grouping = Copies(texts, near=method.near_copies).grouping(rows, groups)
+        examples = select_examples(texts, rows, labels, grouping, method.rule)
+        return cls.from_examples(estimator, take(texts, examples.rows), examples.in_order(), method)
+
+    @classmethod
+    def from_examples(
+        cls, estimator: CrossEntropyEstimator, texts: list[str], examples: Examples, method: Method
+    ) -> Self:
+        """Fit on cleaned texts, each of which is an example."""
+        positive = method.positive_among(examples.classes)  # refuses a bad name before the work
+        prepared = estimator.prepare(texts)
+        decision = pipeline.fit(prepared, examples, method.rule, hold_out=True)
+        estimator = prepared.fitted()
+        source = Source.of(estimator, texts, examples) if estimator.save_state() is None else None
+        return cls(estimator, method, decision, alphabet_of(texts), positive, source)
+
+    def classify(self, texts: Sequence[str]) -> Predictions:
+        """Scores, probabilities and strength of raw texts."""
+        texts = list(map(self.method.cleaning, texts))
+        nothing = np.empty((0, len(self.estimator.classes)))
+        scores = np.asarray(self.estimator.estimate(texts), dtype=float) if texts else nothing
+        evidence = Evidence.of(texts, self.alphabet)
+        return pipeline.predict(self.estimator, self.decision, scores, evidence, self.positive)

@@ -1,0 +1,38 @@
+"""How much a text gives a model to go on, whatever its scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from compsent.arrays import Floats, Rows
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a model makes of a script that it has never met is noise, however strong it looks."""
+
+    lengths: Rows
+    known: Floats  # the share of a text's letters (or, failing letters, signs) seen in training
+
+    @classmethod
+    def of(cls, texts: Sequence[str], alphabet: frozenset[str]) -> Self:
+        lengths = np.array([len(text) for text in texts], dtype=np.intp)
+        return cls(lengths, np.array([_known_share(text, alphabet) for text in texts]))
+
+
+def alphabet_of(texts: Sequence[str]) -> frozenset[str]:
+    """Every character of these texts."""
+    alphabet: set[str] = set()
+    for text in texts:
+        if not alphabet.issuperset(text):
+            alphabet.update(text)
+    return frozenset(alphabet)
+
+
+def _known_share(text: str, alphabet: frozenset[str]) -> float:
+    if text and not text.isspace() and alphabet.issuperset(text):
+        return 1.0
+    characters = list(filter(str.isalpha, text)) or "".join(text.split())
+    return sum(map(alphabet.__contains__, characters)) / max(1, len(characters))
