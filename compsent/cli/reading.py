@@ -1,6 +1,7 @@
 """The argument and options of every command that reads a corpus."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -16,7 +17,8 @@ DataArgument = Annotated[
     ),
 ]
 TextColumnOption = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="The texts' column, by name or number.")
+    list[str] | None,
+    typer.Option(metavar="COLUMN", help="The texts' column, by name or number. Repeat to join."),
 ]
 EncodingOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Such as cp1251. Detected by default.")
@@ -27,7 +29,13 @@ EncodingOption = Annotated[
 class Reading:
     text_column: TextColumnOption = None
     label_column: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The labels' column, by name or number.")
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="The labels' column, by name or number. Repeat for one-hot."
+        ),
+    ] = None
+    multi_label: Annotated[
+        str | None, typer.Option(metavar="SEP", help="The separator between a row's labels.")
     ] = None
     second_label_column: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The column of a second assessor's labels.")
@@ -41,7 +49,10 @@ class Reading:
         int | None, typer.Option(metavar="2|3|5", help="Map ratings to this many classes.")
     ] = None
     source_scale: Annotated[
-        int | None, typer.Option(metavar="5|10", help="The top rating. Inferred by default.")
+        list[int] | None,
+        typer.Option(
+            metavar="5|10", help="The top rating; repeat for each source. Inferred by default."
+        ),
     ] = None
     labels: Annotated[
         str | None, typer.Option(metavar="A,B", help="Keep only documents with these labels.")
@@ -54,12 +65,15 @@ class Reading:
         bool, typer.Option("--drop-duplicates", help="Keep one copy of each text.")
     ] = False
 
-    def read(self, source: str | None, **more: Any) -> Corpus:
-        """Read `source`, and say what was read. `more` adds to or overrides the options."""
+    def read(self, *sources: str | None, **more: Any) -> Corpus:
+        """Read the sources as one corpus, and say what was read. `more` overrides the options."""
+        source = [Path(str(each)) for each in sources] if len(sources) > 1 else sources[0]
         options = vars(self).copy()
         options["keep_labels"] = options.pop("labels")
         del options["drop_duplicates"]
         corpus = read_corpus(source, **options | more)
+        if more.get("labelled", True):  # they are needed, to train or to evaluate
+            corpus.check_single_label()
         if self.drop_duplicates:
             corpus = corpus.without_duplicates()
         note(*corpus.notes)

@@ -1,108 +1,169 @@
-"""Finding the text, label and rating columns: by name, or by content where that is unambiguous."""
+"""Choosing the text and label columns, in one way for every command."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 from compsent.corpus import names
-from compsent.corpus.cells import are_numbers, are_prose, are_repeated, filled, listed, quoted
-from compsent.corpus.records import Table
+from compsent.corpus.cells import (
+    are_prose,
+    are_repeated,
+    filled,
+    is_date,
+    is_number,
+    listed,
+    nearly_all,
+    quoted,
+    spread,
+)
+from compsent.corpus.records import ADDED_COLUMNS
+from compsent.corpus.tables import DataTable
 from compsent.errors import InputError
 
-_NEVER_LABELS = names.FOLD | names.SPLIT | {"file", "domain", "id", "date"}
+_NEVER_LABELS = names.METADATA | names.FOLD | names.SPLIT
+_NEVER_TEXTS = _NEVER_LABELS | names.LABEL | names.RATING | names.TOPIC
+_TOPICS_OR_RATINGS = names.TOPIC | names.RATING
+_PANDAS_INDEX = ("column 1", "Unnamed: 0")
+_YES_OR_NO = {"0", "1", "0.0", "1.0", "true", "false"}
+
+
+class Profile:
+    """What a column's name and a sample of its cells say about it."""
+
+    def __init__(self, name: str, cells: list[object]) -> None:
+        self.name, self.cells = name, cells
+        self.head = names.head_word(name)
+        self.is_called_text = names.plain_name(name.rpartition(".")[2]) == "text"  # data.text
+        sample = spread(cells, 300)
+        self.values = filled(sample) or filled(cells)[:300]
+        self.is_sparse = len(filled(sample)) < len(sample) / 4
+        self.is_nested = any(isinstance(cell, list | tuple | dict | bytes) for cell in sample)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return are_prose(self.values)
+
+    @cached_property
+    def is_varied(self) -> bool:
+        return not are_repeated(self.values)
+
+    @cached_property
+    def has_words(self) -> bool:
+        if nearly_all(is_number, self.values) or nearly_all(is_date, self.values):
+            return False
+        return any(map(str.isalpha, "".join(value[:50] for value in self.values)))
+
+    @cached_property
+    def has_classes(self) -> bool:
+        """Its values recur, and are not all the same."""
+        values = filled(spread(self.cells, 5000))
+        if not are_repeated(values) or nearly_all(is_date, self.values):
+            return False
+        return len(set(values)) > 1 or len(set(filled(self.cells))) > 1
+
+    @cached_property
+    def is_indicator(self) -> bool:
+        return {value.lower() for value in self.values} <= _YES_OR_NO
+
+
+Test = Callable[[Profile], bool]
+
+# Each test narrows the candidates for the text, unless none of them passes it.
+_TEXT_TESTS: list[Test] = [
+    lambda column: names.plain_name(column.name) == "text",
+    lambda column: column.is_called_text,
+    lambda column: not column.is_nested,
+    lambda column: column.is_prose and (column.is_varied or column.head in names.TEXT),
+    lambda column: column.head in names.TEXT,
+    lambda column: not column.is_sparse,
+    lambda column: column.is_varied,
+    lambda column: column.is_prose,
+    lambda column: any(" " in value for value in column.values),
+]
+
+# The first test that any column passes gives the candidates for the label.
+_LABEL_TESTS: list[Test] = [
+    lambda column: names.plain_name(column.name) == "label",
+    lambda column: column.head in names.LABEL and column.has_classes,
+    lambda column: column.head in names.LABEL,
+    lambda column: column.head in _TOPICS_OR_RATINGS and (column.has_classes or column.is_nested),
+    lambda column: column.head in names.RATING,
+    lambda column: column.has_classes and not column.is_sparse and column.name.lower() != "group",
+    lambda column: column.has_classes,
+]
 
 
 class Columns:
     """Hands out a table's columns, each for one purpose."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: DataTable) -> None:
         self.table = table
-        self.taken: set[str] = set()
-        self._head = {name: names.head_word(name) for name in table.columns}
-        self._values = {name: _sample(column) for name, column in table.columns.items()}
+        self.free = {name: Profile(name, cells) for name, cells in table.columns.items()}
 
-    def named(self, name: str | int | None) -> str | None:
-        """The column that the user chose, if they did."""
-        if name is None:
-            return None
-        column = names.find_column(name, list(self.table.columns), self.table.source)
-        self.taken.add(column)
-        return column
+    def take(self, columns: Iterable[str]) -> list[str]:
+        """The columns with these names or numbers, which are then no longer free."""
+        table = self.table
+        found = [names.find_column(name, list(table.columns), table.source) for name in columns]
+        for name in found:
+            self.free.pop(name, None)
+        return found
 
     def called(self, usual: Iterable[str]) -> list[str]:
         """The free columns whose whole name is one of these."""
-        return [name for name in self._free() if "".join(names.words(name)) in usual]
+        return [c.name for c in self._filled() if names.plain_name(c.name) in usual]
 
-    def text(self) -> str:
-        free = [name for name in self.table.columns if name not in self.taken]
-        others = names.USUAL - names.TEXT | {"file"}
-        worded = [n for n in self._free() if self._head[n] not in others and self._has_words(n)]
-        prose = [name for name in worded if are_prose(self._values[name])]
-        varied = [name for name in worded if not are_repeated(self._values[name])]
-        usual = [name for name in free if self._head[name] in names.TEXT]
-        found = _first(
-            [name for name in free if names.same_name(name, "text")],
-            [name for name in usual if name in prose],
-            [name for name in usual if not self._values[name]] if len(usual) == 1 else [],
-            [name for name in prose if name in varied],
-            [name for name in usual if name in worded and (name in varied or not prose)],
-            prose,
-            [name for name in worded if any(" " in value for value in self._values[name])],
-            varied,
-            worded,
-            usual,
-            free if len(free) == 1 else [],
-        )
-        if len(found) != 1:
+    def take_texts(self, expected: Sequence[str] = ()) -> list[str]:
+        """The `expected` columns, where the table has them, or else the one evident column."""
+        matches = (names.match_column(name, list(self.free)) for name in expected)
+        # A column with no name may be another than it was in the training data.
+        found = [n for n in matches if n and (not names.is_unnamed(n) or self.free[n].is_prose)]
+        if not found and len(found := self.texts()) != 1:
             raise InputError(self.doubt("text", found))
-        self.taken.add(found[0])
-        return found[0]
+        return self.take(found)
 
-    def labels(self, *, rated: bool, needed: bool) -> list[str]:
-        """The best candidates for the label. `rated` asks for a rating."""
-        if rated and (ratings := self.ratings()):
-            return ratings
-        free = [name for name in self._free() if self._head[name] not in _NEVER_LABELS]
-        classes = [name for name in free if self._has_classes(name)]
-        usual = [name for name in free if self._head[name] in names.LABEL]
-        topics = [name for name in classes if self._head[name] in names.TOPIC]
-        unnamed = [name for name in classes if self._head[name] == "column"]
-        return _first(
-            self.called({"label"}),
-            [name for name in usual if name in classes],
-            usual,
-            self.ratings() + topics,
-            classes if needed else unnamed,
-            free if needed and len(free) == 1 else [],
-        )
+    def texts(self) -> list[str]:
+        """The best candidates for the text."""
+        every = list(self.free.values())
+        found = [column for column in every if _could_be_text(column)]
+        for test in _TEXT_TESTS:
+            found = list(filter(test, found)) or found
+        return [column.name for column in found or (every if len(every) == 1 else [])]
+
+    def labels(self) -> list[str]:
+        """The best candidates for the label."""
+        every = [column for column in self._filled() if column.head not in _NEVER_LABELS]
+        if not all(map(names.is_unnamed, self.table.columns.keys() - ADDED_COLUMNS)):
+            every = [column for column in every if column.name not in _PANDAS_INDEX] or every
+        for test in _LABEL_TESTS:
+            if found := [column.name for column in every if test(column)]:
+                return found
+        return [column.name for column in every if len(self.free) == 1]
 
     def ratings(self) -> list[str]:
-        usual = [name for name in self._free() if self._head[name] in names.RATING]
-        return _first([name for name in usual if self._has_classes(name)], usual)
+        """The best candidates for a rating."""
+        usual = [column for column in self._filled() if column.head in names.RATING]
+        return [column.name for column in [c for c in usual if c.has_classes] or usual]
+
+    def indicators(self) -> list[str]:
+        """The free columns that hold only 0 and 1."""
+        return [c.name for c in self._filled() if c.is_indicator and c.head not in _NEVER_LABELS]
 
     def doubt(self, role: str, candidates: list[str]) -> str:
         """The message for a column that cannot be told."""
-        every = listed(map(quoted, self.table.columns), 30)
-        problem = f"has no evident {role} column"
+        problem, remedy = f"has no evident {role} column", f"name it with --{role}-column"
         if candidates:
             problem = f"could have its {role} in {' or '.join(map(quoted, candidates[:6]))}"
-        return f"{self.table.source} {problem}; name it with --{role}-column (columns: {every})"
+        if candidates and (role == "text" or set(candidates) <= set(self.indicators())):
+            remedy += ", or give that option for each to take them all"
+        if role == "label" and "origin" in self.free:
+            remedy += "; 'origin' holds the names of the files or folders"
+        every = listed(map(quoted, self.table.columns), 30)
+        return f"{self.table.source} {problem}; {remedy} (columns: {every})"
 
-    def _free(self) -> list[str]:
-        return [name for name, values in self._values.items() if values and name not in self.taken]
-
-    def _has_words(self, name: str) -> bool:
-        values = self._values[name]
-        return not are_numbers(values) and any(map(str.isalpha, "".join(v[:50] for v in values)))
-
-    def _has_classes(self, name: str) -> bool:
-        column = self.table.columns[name]
-        values = _sample(column, 5000)
-        return are_repeated(values) and (len(set(values)) > 1 or len(set(filled(column))) > 1)
+    def _filled(self) -> list[Profile]:
+        return [column for column in self.free.values() if column.values]
 
 
-def _sample(column: list[object], size: int = 300) -> list[str]:
-    """Filled cells from all over a column."""
-    return filled(column[:: len(column) // size + 1]) or filled(column)[:size]
-
-
-def _first(*tiers: list[str]) -> list[str]:
-    return next(filter(None, tiers), [])
+def _could_be_text(column: Profile) -> bool:
+    if column.is_called_text or (column.head in names.TEXT and not column.values):
+        return True
+    return column.head not in _NEVER_TEXTS and column.has_words

@@ -3,14 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from compsent.corpus.cells import spell
 from compsent.corpus.cleaning import Cleaning
 from compsent.corpus.names import find_column
+from compsent.corpus.records import ROW, Origin
 from compsent.errors import InputError
 
-_PER_DOCUMENT = ("texts", "labels", "rows", "folds", "split", "ratings", "second_labels", "groups")
+_PER_DOCUMENT = (
+    *("texts", "labels", "rows", "origins", "folds", "split"),
+    *("ratings", "second_labels", "groups"),
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,7 +23,9 @@ class Corpus:
     """Texts as they were read, not cleaned. Each list but `notes` has one entry per document."""
 
     texts: list[str]
-    labels: list[str] = field(default_factory=list)  # empty if unlabelled
+    labels: list[Any] = field(
+        default_factory=list
+    )  # strings, or lists of them; empty if unlabelled
     name: str = "corpus"
     rows: list[int] = field(default_factory=list)  # the row or line in the source, from 1
     folds: list[str] | None = None
@@ -30,6 +37,8 @@ class Corpus:
     notes: list[str] = field(default_factory=list)
     groups: list[str] | None = None  # such as authors; "" for a document that is in none
     text_columns: tuple[str, ...] = ()  # where the texts came from
+    origins: list[Origin] | None = None  # what `rows` count, and in which file or sheet
+    skipped: Mapping[str, list[str]] = field(default_factory=dict)  # rows' places, by reason
 
     def __post_init__(self) -> None:
         if not self.rows:
@@ -50,7 +59,27 @@ class Corpus:
     @property
     def classes(self) -> dict[str, int]:
         """Each label's number of documents, in sorted order."""
-        return dict(sorted(Counter(self.labels).items()))
+        labels = chain.from_iterable(self.labels) if self.multi_label else self.labels
+        return dict(sorted(Counter(labels).items()))
+
+    @property
+    def multi_label(self) -> bool:
+        """Whether each document has a list of labels."""
+        return bool(self.labels) and isinstance(self.labels[0], list)
+
+    def check_single_label(self) -> None:
+        """Refuse to go on to work that needs one label for each document."""
+        if self.multi_label:
+            position = max(range(len(self)), key=lambda i: len(self.labels[i]) > 1)
+            raise InputError(
+                f"{self.name} has several labels a document ({self.place(position)}), which cannot"
+                " be trained on or evaluated; keep one a row, or choose labels that exclude each"
+                " other with --labels"
+            )
+
+    def place(self, position: int) -> str:
+        """Where the source has a document: `line 7`, `pos/12.txt` or `train.csv, line 7`."""
+        return (self.origins[position] if self.origins else ROW).place(self.rows[position])
 
     def column(self, name: str) -> list[str]:
         """Any column of the source, named in any letter case."""

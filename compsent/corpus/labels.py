@@ -1,21 +1,23 @@
-"""Labels: one spelling for each, and the faults that make a column no label at all."""
+"""Labels: those in a cell, one spelling for each, and what makes a column no label at all."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from compsent.corpus.cells import is_number, listed, quoted, spell
+from compsent.corpus.cells import is_missing, is_number, map_distinct, spell
 from compsent.corpus.limits import MAX_CLASSES
 from compsent.errors import InputError
 
 Place = Callable[[int], str]  # where in the source a position is
+Labels = tuple[str, ...]  # of one row
 
-# What R, pandas, SQL and spreadsheets write for no value. `none` is often a real class.
-_MISSING = re.compile(r"|na|n/a|nan|null|<na>|\\n|#(n/a|[a-z/0]+[!?])")
-_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)([.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)([.,](?!000$)0+)?")  # 1,000 may be a thousand
 _EXPONENT_FORM = re.compile(r"-?\d(\.\d+)?[eE][+-]\d\d")
-_LIST = re.compile(r"""\[\s*(['"]?)[^,]+\1\s*,.+\]""")
+_ITEM = r"""(?:"[^"]*+"|'[^']*+'|-?\d++(?:\.\d*+)?)"""
+# A list as JSON, Python or NumPy prints it, or as Label Studio puts it in a CSV cell.
+_LIST = re.compile(rf"""(?:\{{"choices": ?)?\[((?:[\s,]*+{_ITEM})*+)\s*\]\}}?""")
 
 
 def tidy(label: str) -> str:
@@ -33,71 +35,110 @@ def identity(label: str) -> str:
     return key.removesuffix(".") or key
 
 
-def label_cells(column: Sequence[object], place: Place, kept: Iterable[str] = ()) -> list[str]:
-    """Each cell's label, or "" if it has none. A label in `kept` is one even if it reads `NA`."""
-    cells = [c if isinstance(c, str) else _single(c, i, place) for i, c in enumerate(column)]
+def read_labels(
+    column: Sequence[object], place: Place, separator: str | None = None, kept: Iterable[str] = ()
+) -> list[Labels | None]:
+    """Each cell's labels, or None if it is empty. A label in `kept` is one even if it is `NA`."""
+    cells: Sequence[Any] = column
+    if set(map(type, column)) != {str}:
+        cells = [_hashable(cell, position, place) for position, cell in enumerate(column)]
     wanted = {identity(label) for given in kept for label in given.split(",")}
-    labels = {}
-    for cell in set(cells):
-        key = identity(cell)
-        labels[cell] = "" if _MISSING.fullmatch(key) and key not in wanted else tidy(cell)
-    return [labels[cell] for cell in cells]
+    items = {cell: _items(cell, separator) for cell in set(cells)}
+    are_vectors = _are_vectors([found for found in items.values() if found != [""]])
+
+    def labels(cell: str | Labels) -> Labels | None:
+        found = [tidy(item) for item in items[cell]]
+        if are_vectors and found != [""]:
+            return tuple(str(position) for position, item in enumerate(found) if item == "1")
+        real = [
+            item for item in found if not is_missing(identity(item)) or identity(item) in wanted
+        ]
+        is_list = isinstance(cell, tuple) or cell.startswith(("[", "{")) or separator
+        return tuple(dict.fromkeys(real)) if real or is_list else None
+
+    return map_distinct(labels, cells)
 
 
-def _single(cell: object, position: int, place: Place) -> str:
+def _hashable(cell: Any, position: int, place: Place) -> str | Labels:
     if hasattr(cell, "tolist"):
         cell = cell.tolist()
     if not isinstance(cell, list | tuple | set):
         return spell(cell)
-    labels = list(dict.fromkeys(map(spell, cell)))
-    if len(labels) > 1:
-        raise _several(listed(map(quoted, labels), 4), place(position))
-    return labels[0] if labels else ""
+    if any(isinstance(item, list | tuple | dict) for item in cell):
+        raise InputError(
+            f"{place(position)} has spans or other structures where labels of the whole text"
+            " should be; name another column with --label-column"
+        )
+    return tuple(map(spell, sorted(cell, key=spell) if isinstance(cell, set) else cell))
 
 
-def _several(labels: str, place: str) -> InputError:
-    return InputError(
-        f"{place} has several labels ({labels}); multi-label data is not supported,"
-        " so keep one label a row"
-    )
+def _items(cell: str | Labels, separator: str | None) -> list[str]:
+    if isinstance(cell, tuple):
+        return list(cell)
+    if found := _LIST.fullmatch(cell.strip()):
+        return [_unquoted(item) for item in re.findall(_ITEM, found[1])]
+    if cell.startswith("__label__"):
+        return cell.split("__label__")[1:]
+    return cell.split(separator) if separator else [cell]
 
 
-def spellings(labels: Iterable[str], settled: Iterable[str] = ()) -> dict[str, str]:
+def _unquoted(item: str) -> str:
+    if item[0] not in "\"'":
+        return item.removesuffix(".")
+    return re.sub(r"\\u([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), item[1:-1])
+
+
+def _are_vectors(lists: list[list[str]]) -> bool:
+    """Such as [0, 1, 0]: a 1 for each label, by its position."""
+    lengths = set(map(len, lists))
+    digits = {tidy(item) for items in lists for item in items}
+    return len(lengths) == 1 and lengths != {1} and digits == {"0", "1"}
+
+
+def spellings(counts: Counter[str], settled: Iterable[str] = ()) -> dict[str, str]:
     """For each spelling, the one to use: that in `settled`, or else the commonest."""
-    counts = Counter(labels)
     chosen = {identity(label): label for label in settled}
-    for label in sorted(
-        counts, key=lambda label: (counts[label], -len(label), label), reverse=True
-    ):
+    by_count = sorted(counts, key=lambda label: (counts[label], -len(label), label), reverse=True)
+    for label in by_count:
         chosen.setdefault(identity(label), label)
     return {label: chosen[identity(label)] for label in counts}
 
 
-def check_single(labels: Sequence[str], place: Place) -> None:
-    """Refuse `a|b` or `["a", "b"]` where the parts are labels in their own right."""
-    parts = {label: re.split(r"\s*[,;|]\s*", label.casefold()) for label in dict.fromkeys(labels)}
-    alone = {split[0] for split in parts.values() if len(split) == 1}
-    for label, split in parts.items():
-        joined = len(split) > 1 and alone.issuperset(split) and not is_number(label)
-        if joined or _LIST.fullmatch(label[:1000]):
-            raise _several(quoted(label), place(labels.index(label)))
+def joined_label(labels: list[str]) -> tuple[str, str] | None:
+    """One like `a|b`, where `a` and `b` are labels in their own right, and its separator."""
+    alone = {label.casefold() for label in labels}
+    for label in labels:
+        separator = next((mark for mark in "|;#," if mark in label), None)
+        parts = [part.strip() for part in label.casefold().split(separator)]
+        if separator and alone.issuperset(parts) and not re.fullmatch(r"\d+,5", label):
+            return label, separator
+    return None
 
 
-def are_weights(labels: Sequence[str]) -> bool:
-    """Numbers with fractions, such as a word list's."""
-    return all(map(is_number, labels)) and any("." in label or "," in label for label in labels)
-
-
-def check_classes(labels: Sequence[str], column: str, source: str) -> None:
-    """Refuse a column that tells rows apart instead of grouping them."""
-    distinct = len(set(labels))
-    if distinct > (len(labels) * 0.6 if len(labels) >= 20 else max(len(labels) - 1, 3)):
-        raise InputError(
-            f"{source}: {quoted(column)} has {distinct:,} different values in {len(labels):,} rows,"
-            " so it is an id or a measure, not a label; name another with --label-column"
+def why_not_classes(classes: list[str], rows: int) -> str | None:
+    """The fault of a column that measures rows or tells them apart, instead of grouping them."""
+    if _are_measures(classes):
+        fraction = max(classes, key=len)
+        return f"holds fractions such as {fraction}, so it is a measure, not a label; round it"
+    if len(classes) > (rows * 0.6 if rows >= 20 else max(rows - 1, 3)):
+        return (
+            f"has {len(classes):,} different values in {rows:,} rows,"
+            " so it is an id or a measure, not a label; group its values"
         )
-    if distinct > MAX_CLASSES:
-        raise InputError(
-            f"{source}: {quoted(column)} has {distinct:,} classes, past the limit of"
-            f" {MAX_CLASSES:,}; keep some with --labels, or name another with --label-column"
+    if len(classes) > MAX_CLASSES:
+        return (
+            f"has {len(classes):,} classes, past the limit of {MAX_CLASSES:,};"
+            " keep some with --labels"
         )
+    return None
+
+
+def _are_measures(labels: list[str]) -> bool:
+    """Shares, means or weights. Half stars, and codes such as 1.2, are classes."""
+    if not all(map(is_number, labels)):
+        return False
+    numbers = [float(label.replace(",", ".").replace("−", "-")) for label in labels]
+    if all((2 * number).is_integer() for number in numbers):
+        return False
+    are_shares = len(numbers) > 3 and max(map(abs, numbers)) <= 1
+    return are_shares or len(numbers) > 50 or any(round(x, 3) != x for x in numbers)

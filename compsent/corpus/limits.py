@@ -6,6 +6,7 @@ MAX_BYTES = 1_000_000_000  # of one source, decompressed
 MAX_LINES = 20_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000  # of a table, the empty ones included
+MAX_WORKBOOK = 1_500_000_000  # bytes of memory while it is opened
 MAX_DOCUMENT = 50_000_000  # characters
 MAX_CLASSES = 1_000
 

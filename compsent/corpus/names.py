@@ -1,10 +1,12 @@
-"""The usual names of columns, and finding the column that a user names."""
+"""The usual names of columns and of a split's parts, and finding the column that a user names."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from compsent.corpus.cells import listed, quoted
+from compsent.corpus.cells import is_number, listed, quoted, spell
 from compsent.errors import InputError
 
 
@@ -13,22 +15,35 @@ def _names(words: str) -> frozenset[str]:
 
 
 TEXT = _names(
-    "text texts review reviews content body sentence tweet comment comments message document"
-    " feedback phrase utterance word reviewtext texte texto текст отзыв слово 文本 评论"
+    "text texts review reviews content body sentence sentences tweet tweets comment comments"
+    " message document feedback phrase utterance word reviewtext texte texto текст отзыв слово"
+    " 文本 评论"
 )
-LABEL = _names("label labels class sentiment polarity target y метка класс тональность 标签")
+LABEL = _names("label labels class sentiment polarity target y cats метка класс тональность 标签")
 RATING = _names("rating ratings star stars score rate overall оценка рейтинг 评分")
-TOPIC = _names("category topic tag tags intent emotion категория тема")
+TOPIC = _names("category categories topic topics tag tags intent intents emotion категория тема")
 FOLD = _names("fold kfold")
 SPLIT = _names("split sheet set subset partition")
-QUALIFIERS = _names("customer user product movie full raw clean cleaned original input true gold")
-USUAL = TEXT | LABEL | RATING | TOPIC | FOLD | {"split", "id"}
+# Facts about a row. `at` is for created_at.
+METADATA = _names(
+    "id idx date time timestamp at url email user username author annotator origin"
+    " file filename path domain"
+)
+USUAL = TEXT | LABEL | RATING | TOPIC | FOLD | METADATA | _names("split group title name index")
+_QUALIFIERS = _names("customer product movie full raw clean cleaned original input true gold")
+
+PARTS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("test", "testing"), "test"),
+    **dict.fromkeys(("dev", "val", "valid", "validation", "eval"), "dev"),
+}
 
 
-def words(name: str) -> list[str]:
+@lru_cache(maxsize=1000)
+def words(name: str) -> tuple[str, ...]:
     """`ReviewText`, `review_text` and ` Review text` all give review, text."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
-    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
 
 
 def head_word(name: str) -> str:
@@ -37,19 +52,54 @@ def head_word(name: str) -> str:
     return found[-1] if found else ""
 
 
-def same_name(one: str, other: str) -> bool:
-    """Equal but for letter case, spaces and punctuation."""
-    return "".join(words(one)) == "".join(words(other)) != ""
+def plain_name(name: str) -> str:
+    """Without letter case, spaces and punctuation."""
+    return "".join(words(name)) or name
 
 
-def find_column(name: str | int, columns: Sequence[str], source: str) -> str:
-    """The column with this name, however it is spelt, or else with this number from 1."""
-    name = str(name)
-    if name in columns:
-        return name
-    matches = [column for column in columns if same_name(name, column)]
-    if len(matches) == 1:
-        return matches[0]
+def part_in(name: str) -> str | None:
+    """The part of a split that a file or key is named after: `val` in `val_text.txt`."""
+    return next((word for word in reversed(words(name)) if word in PARTS), None)
+
+
+def could_be_name(cell: str) -> bool:
+    """It is neither a sentence nor a number."""
+    is_sentence = cell.endswith((".", "!", "。", "！")) or len(cell.split()) > 4
+    return len(cell) <= 40 and not is_sentence and not is_number(cell)
+
+
+def is_usual(cell: str) -> bool:
+    """`Review` or `review_text`, but not the document `Great review`."""
+    cell = cell.strip()
+    if not could_be_name(cell) or head_word(cell) not in USUAL:
+        return False
+    return " " not in cell or (USUAL | _QUALIFIERS).issuperset(words(cell.partition("(")[0])[:-1])
+
+
+def column_names(header: Sequence[object]) -> list[str]:
+    """Distinct names. Columns that have no name, or share one, are told apart by their numbers."""
+    given = [spell(name).strip() for name in header]
+    counts = Counter(given)
+    return [
+        f"column {number}" if not name else name if counts[name] == 1 else f"{name} {number}"
+        for number, name in enumerate(given, 1)
+    ]
+
+
+def is_unnamed(column: str) -> bool:
+    return bool(re.fullmatch(r"column \d+", column))
+
+
+def match_column(name: str, columns: Sequence[str]) -> str | None:
+    """The one column with this name, however it is spelt."""
+    matches = [column for column in columns if plain_name(column) == plain_name(name)]
+    return name if name in columns else matches[0] if len(matches) == 1 else None
+
+
+def find_column(name: str, columns: Sequence[str], source: str) -> str:
+    """The column with this name, or else with this number from 1."""
+    if column := match_column(name, columns):
+        return column
     if name.isdecimal() and 1 <= int(name[:9]) <= len(columns):
         return columns[int(name) - 1]
     choices = listed(map(quoted, columns), 30) or "none"

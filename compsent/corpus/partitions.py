@@ -1,15 +1,12 @@
-"""The folds, or the split into training and test documents, that a source fixes itself."""
+"""What a source says of how to divide it: folds, a split, and groups that stay whole."""
 
-from compsent.corpus.cells import counted, quoted
+from collections.abc import Sequence
+
+from compsent.corpus.cells import counted, is_missing, map_distinct, quoted
 from compsent.corpus.labels import identity
+from compsent.corpus.names import PARTS
 from compsent.corpus.selection import Selection
 from compsent.errors import InputError
-
-PARTS = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("test", "testing"), "test"),
-    **dict.fromkeys(("dev", "val", "valid", "validation"), "dev"),
-}
 
 
 def read_folds(columns: list[str], rows: Selection) -> list[str] | None:
@@ -50,3 +47,21 @@ def read_split(columns: list[str], rows: Selection) -> list[str] | None:
     if count := sum(parts[cell] == "dev" for cell in cells):
         rows.notes.append(f"The development part, {counted(count, 'document')}, counts as {dev}.")
     return [dev if parts[cell] == "dev" else str(parts[cell]) for cell in cells]
+
+
+def read_groups(
+    named: list[str], usual: list[str], labels: Sequence[object], rows: Selection
+) -> list[str] | None:
+    """The groups in the column that the user named, or else in one that is called so."""
+    if not named + usual:
+        return None
+    column = (named + usual)[0]
+    groups = map_distinct(lambda cell: "" if is_missing(cell) else cell, rows.cells(column))
+    # With all of a class in one group, no fold could both train and test on that class.
+    pairs = set(zip(labels, groups, strict=False))
+    if not named and pairs and "" not in groups and len(pairs) == len(set(labels)):
+        rows.notes.append(f"{quoted(column)} has one value for each class, so it is not used.")
+        return None
+    count = counted(len(set(groups) - {""}), "group")
+    rows.notes.append(f"Documents with the same {quoted(column)} stay together ({count}).")
+    return groups

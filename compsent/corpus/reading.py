@@ -3,21 +3,22 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from compsent.corpus import names
-from compsent.corpus.cells import counted, filled, listed, quoted, spell
+from compsent.corpus.assessments import Assessments
+from compsent.corpus.cells import are_prose, as_strings, counted, filled, listed, quoted, spread
+from compsent.corpus.choice import Request
 from compsent.corpus.columns import Columns
 from compsent.corpus.documents import Corpus
-from compsent.corpus.forms import open_source
-from compsent.corpus.labels import are_weights, check_classes, check_single, label_cells, spellings
-from compsent.corpus.partitions import read_folds, read_split
-from compsent.corpus.ratings import Scale, check_scales, infer_points, parse_ratings
-from compsent.corpus.records import Hints, Records, Table
+from compsent.corpus.partitions import read_folds, read_groups, read_split
+from compsent.corpus.ratings import Ratings, check_scales
+from compsent.corpus.records import Hints
 from compsent.corpus.selection import Selection
+from compsent.corpus.sources import load
 from compsent.errors import InputError
 
+Named = str | int | Iterable[str | int] | None
 Where = str | Iterable[str] | Mapping[str, object] | None
 
 
@@ -25,13 +26,14 @@ def read_corpus(
     source: Any = None,
     labels: Iterable[object] | None = None,
     *,
-    text_column: str | int | None = None,
-    label_column: str | int | None = None,
+    text_column: Named = None,
+    label_column: Named = None,
     second_label_column: str | int | None = None,
     group_column: str | int | None = None,
+    multi_label: str | None = None,
     encoding: str | None = None,
     scale: int | None = None,
-    source_scale: int | None = None,
+    source_scale: int | Iterable[int] | None = None,
     keep_labels: str | Iterable[object] | None = None,
     where: Where = None,
     labelled: bool = True,
@@ -39,101 +41,81 @@ def read_corpus(
 ) -> Corpus:
     """Read labelled documents. The corpus's `notes` say what was read and what was skipped.
 
-    `source` is a file or folder, `"-"` for standard input, `"demo"` (the default), `"polarity"`,
-    a pandas or Polars frame, a list of pairs or dictionaries, or texts beside their `labels`.
-    Columns are found unless they are given, by name or by number from 1.
+    `source` is a file or folder, a list of `Path` objects, `"-"` for standard input, `"demo"` (the
+    default), `"polarity"`, a pandas or Polars frame, a list of pairs or dictionaries, or texts
+    beside their `labels`. Columns are found unless they are given, by name or by number from 1.
+    Several text columns are joined; several label columns hold 0 and 1. `multi_label` is the
+    separator between the labels in a cell.
 
     `scale` maps ratings out of `source_scale` to 2, 3 or 5 classes. `keep_labels` (`"pos,neg"`)
-    and `where` (`"domain=books"`) select rows. With `labelled=False`, labels are read only if they
-    are evident. A test set read `like` its training corpus gets the same spellings and scale.
+    and `where` (`"domain=books"`) select rows. With `labelled=False`, labels may be missing. A
+    test set read `like` its training corpus gets the same text columns and spellings.
     """
-    check_scales(scale, source_scale)
-    conditions, kept = _conditions(where), _values(keep_labels)
-    chosen = (text_column, label_column, second_label_column, group_column)
-    needed = labelled or bool(scale or kept)
-    hints = Hints(encoding, tuple(str(name) for name in chosen if name is not None), needed)
-    with open_source(source, hints) as records:
-        table = Table(records, records.rows)
-    if not any(any(spell(cell).strip() for cell in cells) for cells in table.columns.values()):
-        raise InputError(f"{table.source} is empty; it needs a row for each document")
-    if labels is not None:
-        _attach(labels, table)
-
-    notes = list(records.notes)
-    columns = Columns(table)
-    text, label, second, group = map(columns.named, chosen)
-    text = text or columns.text()
-    label = label or _find_label(columns, bool(scale), needed, notes)
-    if text == label:
-        raise InputError(f"{table.source}: {quoted(text)} cannot be both the text and the label")
-
-    rows = Selection(table, notes)
-    texts = table.texts(text)
-    assessors = {
-        name: label_cells(table.columns[name], table.place, kept)
-        for name in (label, second)
-        if name
-    }
-    rows.where(conditions)
-    rows.skip_faulty(text, texts, assessors)
-    rating = label if scale else _find_rating(columns, label)
-    points = None
-    if rating:  # from every row, so that a filter cannot change the scale
-        rated = assessors.values() if scale else [filled(table.columns[rating])]
-        inferred = infer_points(chain(*rated))
-        points = source_scale or (like.source_scale if like else None) or inferred
-    if scale and points:
-        mapping = Scale(scale, points)
-        assessors = {name: rows.mapped(cells, mapping.labels) for name, cells in assessors.items()}
-        notes.append(f"Ratings out of {points}, to {scale} classes: {mapping}.")
-    if label and kept:
-        rows.keep("label", assessors[label], kept)
-    found = _respell({name: rows.of(cells) for name, cells in assessors.items()}, like, notes)
-    if label:
-        check_single(found[label], rows.place)
-        if not (like or scale or (label_column and not labelled and are_weights(found[label]))):
-            check_classes(found[label], label, table.source)
-
-    group = group or next((name for name in columns.called({"group"}) if name != label), None)
-    if group:
-        notes.append(f"Documents with the same {quoted(group)} stay together.")
-    ratings = parse_ratings(rows.cells(rating)) if rating else None
-    corpus = Corpus(
-        rows.of(texts),
-        found[label] if label else [],
-        name=Path(table.source).name or table.source,
-        rows=rows.of(table.numbers),
-        folds=read_folds(columns.called(names.FOLD), rows),
-        split=read_split(columns.called(names.SPLIT), rows),
-        ratings=ratings,
-        second_labels=found[second] if label and second else None,
-        source_scale=points if ratings else None,
-        columns={name: rows.of(cells) for name, cells in table.columns.items()},
-        groups=rows.cells(group) if group else None,
-        text_columns=(text,),
+    given_scales = [int(points) for points in as_strings(source_scale)]
+    check_scales(scale, given_scales)
+    conditions, kept = _conditions(where), as_strings(keep_labels)
+    named = [as_strings(n) for n in (text_column, label_column, second_label_column, group_column)]
+    request = Request(
+        text=named[0],
+        label=named[1],
+        second=named[2],
+        group=named[3],
+        expected=like.text_columns if like else None,
+        rated=bool(scale),
+        labelled=labelled or bool(scale or kept),
     )
-    if labelled and not like and len(corpus.classes) < 2:
+    hints = Hints(encoding, tuple(chain(*named)), request.expected or (), request.label == ["1"])
+    loaded = load(source, labels, hints, request)
+    table, choice = loaded.table, loaded.choice
+
+    rows = Selection(table, choice.text, loaded.notes)
+    rows.where(conditions)
+    found = Assessments(rows, choice.assessors, multi_label, kept)
+    if not request.labelled and not request.label:
+        found.doubt()
+    found.skip_faulty()
+    ratings = Ratings(table, found.names, loaded.spans, scaled=bool(scale))
+    ratings.find_points(given_scales, like)
+    if scale:
+        found.to_classes(ratings.scales(scale, rows.notes))
+    found.keep(kept)
+    found.respell(like.classes if like else ())
+    is_word_list = not labelled and not are_prose(spread(rows.texts, 300))
+    found.check(any_classes=bool(like or scale or is_word_list))
+
+    first, second = found.of_documents()
+    free = Columns(table)
+    free.take(choice.text + found.names)
+    corpus = Corpus(
+        rows.of(rows.texts),
+        first,
+        name=loaded.name,
+        rows=rows.of(table.numbers),
+        folds=read_folds(free.called(names.FOLD), rows),
+        split=read_split(free.called(names.SPLIT), rows),
+        ratings=(numbers := ratings.numbers(rows)),
+        second_labels=second,
+        source_scale=max(ratings.points) if numbers else None,
+        columns={name: rows.of(cells) for name, cells in table.columns.items()},
+        groups=read_groups(choice.group, free.called({"group"}), found.first(), rows),
+        text_columns=tuple(choice.text),
+        origins=rows.of(table.origins),
+        skipped=rows.skipped,
+    )
+    classes = corpus.classes
+    if labelled and not like and len(classes) < 2:
         raise InputError(
-            f"{table.source}: every document is labelled {quoted(corpus.labels[0])}, but two"
+            f"{table.source}: every document is labelled {listed(map(quoted, classes))}, but two"
             " classes are needed; add another, or name another column with --label-column"
         )
-    return replace(corpus, notes=_summary(corpus, records, text, label) + notes)
-
-
-def _values(given: object) -> list[str]:
-    """One value or several, as text."""
-    if given is None:
-        return []
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return [spell(value) for value in given]
-    return [spell(given)]
+    return replace(corpus, notes=_summary(corpus, classes, loaded.form, found.names) + rows.notes)
 
 
 def _conditions(where: Where) -> dict[str, list[str]]:
     if isinstance(where, Mapping):
-        return {name: _values(values) for name, values in where.items()}
+        return {name: as_strings(values) for name, values in where.items()}
     conditions: dict[str, list[str]] = {}
-    for condition in _values(where):
+    for condition in as_strings(where):
         name, equals, value = condition.partition("=")
         if not equals:
             raise InputError(
@@ -143,49 +125,13 @@ def _conditions(where: Where) -> dict[str, list[str]]:
     return conditions
 
 
-def _attach(labels: Iterable[object], table: Table) -> None:
-    column = list(labels)
-    if len(column) != len(table):
-        raise InputError(f"{len(table):,} texts but {len(column):,} labels; give one for each text")
-    table.columns["label"] = column
-
-
-def _find_label(columns: Columns, rated: bool, needed: bool, notes: list[str]) -> str | None:
-    candidates = columns.labels(rated=rated, needed=needed)
-    if len(candidates) == 1:
-        return candidates[0]
-    if needed:
-        raise InputError(columns.doubt("label", candidates))
-    if candidates:
-        notes.append(f"{columns.doubt('label', candidates)}.")
-    return None
-
-
-def _find_rating(columns: Columns, label: str | None) -> str | None:
-    """The label if it is called a rating, else the one column that is, else a label like one."""
-    if label and names.head_word(label) in names.RATING:
-        return label
-    if len(called := columns.ratings()) == 1:
-        return called[0]
-    ratings = parse_ratings(filled(columns.table.columns[label])) if label else None
-    return label if ratings and min(ratings) > 0 and max(ratings) > 2 else None
-
-
-def _respell(
-    assessors: dict[str, list[str]], like: Corpus | None, notes: list[str]
-) -> dict[str, list[str]]:
-    chosen = spellings(chain(*assessors.values()), like.classes if like else ())
-    if changes := [f"{quoted(old)} as {quoted(new)}" for old, new in chosen.items() if old != new]:
-        notes.append(f"Labels read as one: {listed(changes)}.")
-    return {name: [chosen[cell] for cell in cells] for name, cells in assessors.items()}
-
-
-def _summary(corpus: Corpus, records: Records, text: str, label: str | None) -> list[str]:
-    details = records.details(
-        f"text: {quoted(text)}", f"label: {quoted(label)}" if label else "no labels"
+def _summary(corpus: Corpus, classes: dict[str, int], form: str, label: list[str]) -> list[str]:
+    text = f"text: {' + '.join(map(quoted, corpus.text_columns))}"
+    details = "; ".join(
+        filled([form, text, f"label: {quoted(label[0])}" if label else "no labels"])
     )
     summary = [f"Read {counted(len(corpus), 'document')} from {corpus.name} ({details})."]
     if label:
-        sizes = (f"{name} ({count:,})" for name, count in corpus.classes.items())
-        summary.append(f"Classes: {listed(sizes, 30)}.")
+        sizes = listed((f"{name} ({count:,})" for name, count in classes.items()), 30)
+        summary.append(f"{'Labels, several a row' if corpus.multi_label else 'Classes'}: {sizes}.")
     return summary

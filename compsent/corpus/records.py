@@ -1,24 +1,78 @@
 """Rows as a source holds them, before any column is known to be the text or the label."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from compsent.corpus.cells import spell
-from compsent.corpus.limits import MAX_CELLS, MAX_COLUMNS, MAX_DOCUMENT, check_limit
+from compsent.corpus import names
+from compsent.corpus.cells import filled, quoted
 from compsent.errors import InputError
 
-Row = tuple[int, dict[str, Any]]  # its number in the source, and its cells by column
+_ROLES = (names.TEXT, names.LABEL)
+
+
+class Origin(NamedTuple):
+    """What a row's number counts, and in which part of the source."""
+
+    unit: str  # "line", "row" or "item"; empty where the document is a whole file
+    part: str = ""  # a file of a folder, a sheet, or a key of a JSON object
+
+    def place(self, number: int) -> str:
+        return ", ".join(filter(None, [self.part, self.unit and f"{self.unit} {number}"]))
+
+    def within(self, part: str) -> "Origin":
+        return Origin(self.unit, f"{part}, {self.part}" if self.part else part)
+
+
+ADDED_COLUMNS = {"file", "origin", "sheet", "split"}  # from the names of a source's parts
+LINE, ROW, ITEM = Origin("line"), Origin("row"), Origin("item")
+Row = tuple[Origin, int, dict[str, Any]]  # where it is, and its cells by column
+Cells = tuple[int, Sequence[Any]]  # a row's number, and its cells from left to right
 
 
 @dataclass(frozen=True)
 class Hints:
-    """What the caller knows that helps to make out a file's form."""
+    """What the caller knows that helps to make out a source's form."""
 
     encoding: str | None = None
-    columns: tuple[str, ...] = ()  # those that the user named
-    labelled: bool = False
+    named: tuple[str, ...] = ()  # the columns that the user asked for
+    expected: tuple[str, ...] = ()  # those that the training data had
+    label_first: bool = False  # the label was said to be in column 1
     streaming: bool = False
+    one_of_several: bool = False  # the source may be a single class
+
+    def knows(self, cell: str) -> bool:
+        """Whether a cell is the name of one of those columns."""
+        given = (name for name in self.named + self.expected if not name.isdecimal())
+        return len(cell) <= 500 and names.plain_name(cell) in map(names.plain_name, given)
+
+    def known_names(self, row: Iterable[str]) -> int:
+        """How many cells are usual names of columns. One of those columns counts double."""
+        return sum(2 if self.knows(cell) else names.is_usual(cell) for cell in row)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of cells under one header."""
+
+    source: str
+    origin: Origin
+    columns: list[str]
+    cells: Iterator[Cells]
+
+    def __iter__(self) -> Iterator[Row]:
+        for number, cells in self.cells:
+            if len(cells) > len(self.columns):
+                self.check_surplus(number, cells)
+            yield self.origin, number, dict(zip(self.columns, cells, strict=False))
+
+    def check_surplus(self, number: int, cells: Sequence[Any]) -> None:
+        if filled(cells[len(self.columns) :]):
+            raise InputError(
+                f"{self.source}, {self.origin.place(number)} has {len(cells)} cells where the"
+                f" table has {len(self.columns)}; put double quotes around a cell that holds the"
+                " separator"
+            )
 
 
 @dataclass
@@ -27,67 +81,47 @@ class Records:
 
     source: str
     form: str
-    address: str  # a row's place, to format with its number and cells: "row {0} of {1[sheet]}"
-    rows: Iterator[Row]
+    rows: Iterable[Row]
     notes: list[str] = field(default_factory=list)
+    is_plain: bool = False  # it is bare text, with no columns of its own
 
     def details(self, *more: str) -> str:
         return "; ".join(filter(None, [self.form, *more]))
 
 
-class Table:
-    """Rows gathered into columns. A cell that a row lacks is None."""
-
-    def __init__(self, records: Records, rows: Iterable[Row]) -> None:
-        self.source, self.address = records.source, records.address
-        self.numbers: list[int] = []
-        self.columns: dict[str, list[Any]] = {}
-        for number, cells in rows:
-            if cells.keys() != self.columns.keys():
-                self._widen(cells)
-            for name, column in self.columns.items():
-                column.append(cells.get(name))
-            self.numbers.append(number)
-
-    def _widen(self, cells: dict[str, Any]) -> None:
-        new = [name for name in cells if name not in self.columns]
-        width = len(self.columns) + len(new)
-        check_limit(width, MAX_COLUMNS, "columns", self.source)
-        check_limit(width * (len(self) + 1), MAX_CELLS, "cells", self.source)
-        self.columns |= {name: [None] * len(self) for name in new}
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    def cells(self, position: int) -> dict[str, Any]:
-        return {name: column[position] for name, column in self.columns.items()}
-
-    def texts(self, name: str) -> list[str]:
-        """A column as documents."""
-        return [
-            cell if is_document(cell) else as_document(cell, self.place(position))
-            for position, cell in enumerate(self.columns[name])
-        ]
-
-    def row(self, position: int) -> str:
-        """Where the user finds a row in the source."""
-        return self.address.format(self.numbers[position], self.cells(position))
-
-    def place(self, position: int) -> str:
-        return f"{self.source}, {self.row(position)}"
+def within(part: str, rows: Iterable[Row], common: dict[str, str]) -> Iterator[Row]:
+    """The rows of one part of a source, with the cells that they all get unless they have them."""
+    inner = outer = None
+    for origin, number, cells in rows:
+        if outer is None or origin != inner:
+            inner, outer = origin, origin.within(part)
+        yield outer, number, cells | {key: common[key] for key in common if key not in cells}
 
 
-def is_document(cell: object) -> bool:
-    return isinstance(cell, str) and len(cell) <= MAX_DOCUMENT
+def aligned(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
+    """A new name that stands in for an earlier one, as `Text` or `body` for `text`, becomes it."""
+    seen: dict[str, str] = {}  # by plain name
+    settled: set[str] = set()
+    renamed: dict[str, str] = {}
+    for origin, number, cells in rows:
+        if not cells.keys() <= settled:
+            for name in cells:
+                if name in settled or name in renamed:
+                    continue
+                if earlier := _stands_in_for(name, seen, cells):
+                    renamed[name] = earlier
+                    place = origin.place(number)
+                    notes.append(f"From {place}, {quoted(name)} is read as {quoted(earlier)}.")
+                else:
+                    settled.add(name)
+                    seen.setdefault(names.plain_name(name), name)
+            free = {name: earlier for name, earlier in renamed.items() if earlier not in cells}
+            cells = {free.get(name, name): cell for name, cell in cells.items()}
+        yield origin, number, cells
 
 
-def as_document(cell: object, place: str) -> str:
-    """Any other cell as a text, if it can be one."""
-    if isinstance(cell, list | tuple | dict | bytes):
-        raise InputError(
-            f"{place} has {type(cell).__name__} where the text should be;"
-            " make it a string, or name another column with --text-column"
-        )
-    text = spell(cell)
-    check_limit(len(text), MAX_DOCUMENT, "characters", place)
-    return text
+def _stands_in_for(name: str, seen: dict[str, str], cells: dict[str, Any]) -> str | None:
+    plain = names.plain_name(name)
+    synonyms = next((role for role in _ROLES if plain in role), {plain})
+    earlier = [seen[synonym] for synonym in synonyms if synonym in seen]
+    return earlier[0] if len(earlier) == 1 and earlier[0] not in cells else None

@@ -38,6 +38,26 @@ def save(tmp_path):
     return write
 
 
+@pytest.fixture
+def labelled():
+    """Twelve plain reviews, six of each class."""
+    things = ["kettle", "lamp", "radio", "tent", "kite", "drill"]
+    views = {"pos": "The {} works well and looks smart", "neg": "Our {} broke on the second day"}
+    return [(view.format(thing), label) for thing in things for label, view in views.items()]
+
+
+@pytest.fixture
+def folder(save, tmp_path):
+    """Write files by their paths, and give the folder."""
+
+    def write(contents, name="data"):
+        for path, content in contents.items():
+            save(content, f"{name}/{path}")
+        return tmp_path / name
+
+    return write
+
+
 @pytest.fixture(scope="session")
 def pairs():
     """Read a source as (text, label) pairs."""

@@ -41,11 +41,46 @@ def test_doubt_lists_the_columns_and_names_the_option(pairs, refusal):
 
 
 def test_a_rating_beside_a_topic_is_ambiguous(refusal):
-    assert "'rating' or 'category'" in refusal(
+    assert "'category' or 'rating'" in refusal(
         table(text="prose", category="class", rating="stars")
     )
 
 
-def test_unlabelled_reading_takes_only_evident_labels():
-    assert read_corpus(table(text="prose", shop="other"), labelled=False).labels == []
-    assert read_corpus(table(text="prose", label="class"), labelled=False).labels[:2] == ["a", "b"]
+@pytest.mark.parametrize(
+    "kinds",
+    [{"text": "prose", "shop": "other"}, {"Review": "prose", "Liked": "class", "user": "other"}],
+)
+def test_labels_are_the_same_whether_or_not_they_are_needed(kinds):
+    assert read_corpus(table(**kinds), labelled=False) == read_corpus(table(**kinds))
+
+
+@pytest.mark.parametrize(
+    ("kinds", "note"),
+    [({"a": "class", "b": "other"}, "could have its label in"), ({"n": "id"}, "it is an id")],
+)
+def test_doubtful_labels_that_are_not_needed_are_a_note(kinds, note):
+    corpus = read_corpus(table(text="prose", **kinds), labelled=False)
+    assert (len(corpus), corpus.labels) == (24, [])
+    assert note in corpus.notes[-1]
+
+
+def test_a_nearly_empty_column_is_no_rival(pairs):
+    rows = table(v1="class", v2="prose")
+    rows[3]["v3"], rows[9]["v3"] = "and tell all your friends", "or later if it rains"
+    assert pairs(rows)[1] == ("the words of review 1", "b")
+
+
+def test_dates_are_neither_text_nor_label(pairs):
+    rows = [
+        [f"Mon Apr 06 22:19:0{i % 2} PDT 2009", f"text number {i} here", i % 3] for i in range(9)
+    ]
+    assert pairs(rows)[1] == ("text number 1 here", "1")
+
+
+def test_several_text_columns_are_joined_in_order():
+    rows = table(head="title", rest="prose", label="class")
+    rows[1]["head"] = None
+    corpus = read_corpus(rows, text_column=["REST", 1])
+    assert corpus.texts[:2] == ["the words of review 0\na title for it 0", "the words of review 1"]
+    assert corpus.text_columns == ("rest", "head")
+    assert read_corpus(rows, like=corpus).texts == corpus.texts

@@ -1,6 +1,6 @@
 import pytest
 
-from compsent.corpus import Corpus
+from compsent.corpus import Corpus, read_corpus
 from compsent.errors import InputError
 
 
@@ -21,6 +21,15 @@ def test_duplicates_are_judged_after_cleaning_and_stay_in_training():
     corpus = Corpus(["Good", "bad", "good ", "BAD"], split=["test", "train", "train", "train"])
     assert corpus.without_duplicates().rows == [2, 3]
     assert corpus.notes == []
+
+
+def test_each_document_keeps_its_place(folder):
+    corpus = read_corpus(
+        folder({"a.csv": "text,label\n\nx,1\ny,2\n", "b.jsonl": '{"text": "z", "label": 1}'})
+    )
+    assert list(map(corpus.take([2, 0]).place, [0, 1])) == ["b.jsonl, line 1", "a.csv, line 3"]
+    assert read_corpus(folder({"x/1.txt": "a", "y/2.txt": "b"}, "classes")).place(1) == "y/2.txt"
+    assert Corpus(["a", "b"]).place(1) == "row 2"
 
 
 def test_lists_must_match():

@@ -1,6 +1,9 @@
+import subprocess
+import sys
+
 import pytest
 
-from compsent.corpus import labels, read_corpus, records
+from compsent.corpus import labels, read_corpus, tables
 
 
 def rows(**columns):
@@ -29,12 +32,21 @@ def test_skipped_rows_are_told(save):
     assert corpus.notes == [
         "Read 2 documents from data.csv (comma-separated; text: 'text'; label: 'stars').",
         "Classes: 1 (1), 2 (1).",
-        "Skipped 1 row with nothing in any cell (line 3).",
-        "Skipped 1 row repeating the header (line 6).",
+        "Skipped 1 row of column names (line 6).",
         "Skipped 2 rows with no 'stars' (line 4, line 8).",
         "Skipped 1 row of totals (line 9).",
         "Skipped 1 row with no text (line 5).",
     ]
+    assert corpus.skipped["with no 'stars'"] == ["line 4", "line 8"]
+
+
+def test_a_label_that_may_be_a_slip_is_pointed_out():
+    corpus = read_corpus(rows(label=["a", "b"] * 6 + ["and then it broke"]))
+    assert corpus.notes[-1] == "Kept 1 row whose label no other row has (item 13)."
+
+
+def test_a_thousand_is_not_one():
+    assert len(read_corpus(rows(label=["1", "1,000", "10", "10,000", "1,0"] * 2)).classes) == 4
 
 
 def test_the_odd_empty_text_is_a_document_but_many_are_not():
@@ -58,7 +70,7 @@ def test_scales(scale, points, expected):
     ratings = list(range(1, points + 1))
     corpus = read_corpus(rows(label=["x"] * points, Stars=ratings), scale=scale)
     assert ("".join(corpus.labels), corpus.ratings) == (expected, ratings)
-    assert f"out of {points}" in corpus.notes[-1]
+    assert f"out of {points}" in corpus.notes[2]
 
 
 def test_source_scale_is_given_or_inferred_before_filters():
@@ -73,7 +85,8 @@ def test_a_test_set_is_read_like_its_training_set():
         "pos"
     ]
     train = read_corpus(rows(rating=[1, 10]), scale=2)
-    assert read_corpus(rows(rating=[5]), scale=2, like=train).labels == ["1"]
+    assert read_corpus(rows(rating=[5]), scale=2, source_scale=10, like=train).labels == ["1"]
+    assert read_corpus(rows(rating=[5]), scale=2, source_scale=[10, 5], like=train).labels == ["2"]
 
 
 def test_second_assessor_shares_spelling_and_scale():
@@ -111,7 +124,23 @@ def test_folds():
 def test_weights_are_read_only_on_request(refusal):
     weights = rows(weight=[i / 100 for i in range(30)])
     assert read_corpus(weights, label_column="weight", labelled=False).labels[7] == "0.07"
-    assert "an id or a measure" in refusal(weights, label_column="weight")
+    assert "is a measure" in refusal(weights, label_column="weight")
+
+
+@pytest.mark.parametrize(
+    ("values", "is_measure"),
+    [
+        ([0, 1, 1 / 6], True),
+        ([0, 0.2, 0.4, 0.6, 1], True),
+        ([0, 0.5, 1], False),
+        ([1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5], False),
+        (["1.1", "1.2", "2.1", "2.2"], False),
+    ],
+)
+def test_fractions_are_classes_only_as_half_stars_or_codes(values, is_measure):
+    corpus = read_corpus(rows(label=values * 10), labelled=False)
+    assert len(corpus.classes) == (0 if is_measure else len(values))
+    assert ("is a measure" in corpus.notes[-1]) == is_measure
 
 
 @pytest.mark.parametrize(
@@ -119,9 +148,8 @@ def test_weights_are_read_only_on_request(refusal):
     [
         (rows(label=["a", "A"]), {}, "two classes are needed"),
         (rows(label=range(30)), {}, "30 different values in 30 rows, so it is an id"),
-        (rows(label=["a", ["a", "b"]]), {}, "item 2 has several labels"),
-        (rows(label=["a", "b", "a|b"]), {}, "item 3 has several labels"),
-        (rows(label=["['a']", "['a', 'b']"]), {}, "item 2 has several labels"),
+        (rows(label=["a", "b", "a|b"]), {}, "item 3 seems to have several labels"),
+        (rows(label=[[[0, 4, "ORG"]], []]), {}, "item 1 has spans"),
         (rows(rating=[1, 0]), {"scale": 2}, "item 2: '0' is not a rating from 1 to 5"),
         (rows(rating=[1, 7]), {"scale": 2, "source_scale": 5}, "'7' is not a rating"),
         (rows(rating=[1, 5]), {"scale": 4}, "2, 3 or 5"),
@@ -140,5 +168,16 @@ def test_refusals(refusal, source, options, message):
 def test_limits(refusal, monkeypatch):
     many = rows(label=list(range(labels.MAX_CLASSES + 1)) * 2)
     assert "past the limit of 1,000" in refusal(many)
-    monkeypatch.setattr(records, "MAX_DOCUMENT", 5)
+    monkeypatch.setattr(tables, "MAX_DOCUMENT", 5)
     assert "item 2 is past the limit of 5 characters" in refusal(["short", "longer"], "ab")
+
+
+def test_importing_the_reader_loads_no_other_library():
+    program = (
+        "import sys; before = set(sys.modules); import compsent.corpus;"
+        "new = {name.split('.')[0] for name in set(sys.modules) - before};"
+        "print(*new - sys.stdlib_module_names)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == [
+        "compsent"
+    ]

@@ -20,10 +20,14 @@ def test_files_as_people_saved_them(shared, name, sizes, phrase):
     assert any(phrase in text for text in corpus.texts)
 
 
-def test_multi_label_data_is_refused(shared, refusal):
-    message = refusal(shared / "as-saved" / "fasttext_cooking.valid")
-    assert "line 1 has several labels" in message
-    assert "multi-label data is not supported" in message
+def test_several_labels_a_line(shared):
+    corpus = read_corpus(shared / "as-saved" / "fasttext_cooking.valid")
+    assert (len(corpus), corpus.labels[0]) == (300, ["equipment", "cast-iron"])
+
+
+def test_a_list_may_be_empty(corpora):
+    corpus = read_corpus(corpora / "nlupp_banking.jsonl.gz")
+    assert (len(corpus), len(corpus.classes), [] in corpus.labels) == (2071, 48, True)
 
 
 def test_polarity_has_its_official_folds(corpora, monkeypatch):

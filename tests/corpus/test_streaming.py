@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from compsent.corpus import stream_texts
+from compsent.corpus import read_texts, stream_rows, stream_texts
 from compsent.errors import InputError
 
 
@@ -32,6 +32,8 @@ def test_one_text_for_each_row(save, name, content):
     "lines",
     [
         ["Great phone, thanks", "Awful, thanks", "Fine, thanks"],
+        ["Lovely, honestly", "Broke, honestly", "Comments, feedback", "Dull, honestly"],
+        ["\tAn indented line", "\tAnother", "A third"],
         ["价格高,不好", "很好,很干净"],
         ["review", '"Wow" he said', "I liked it, review, rating", "a\tb"],
     ],
@@ -75,3 +77,62 @@ def test_memory_is_bounded(save, name, top, line):
 def test_a_missing_column_is_refused(save):
     with pytest.raises(InputError, match="no column 'body'"):
         list(stream_texts(save("id,text\n1,a\n"), text_column="body"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        (
+            "a.csv",
+            'id,text\n1,"May\nSadly, no\nSadly, yes"\n2,b\n',
+            ["May\nSadly, no\nSadly, yes", "b"],
+        ),
+        ("a.tsv", 'id\ttext\n1\t"Best\n2\tb\n3\tIt is 8"\n', ['"Best', "b", 'It is 8"']),
+        ("a.csv", "a1,Terrible\na2,It works very well\n", ["Terrible", "It works very well"]),
+        ("a.csv", ",review\n0,a\n1,b\n", ["a", "b"]),
+        ("a.jsonl", '{"text": "a"}\n{"Text": "b"}\n{"body": "c"}\n', ["a", "b", "c"]),
+    ],
+)
+def test_no_row_is_gained_or_lost(save, name, content, texts):
+    assert list(stream_texts(save(content, name))) == texts
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "told"),
+    [
+        ({}, "long body", "text: 'text'"),
+        ({"trained_on": ["review_title"]}, "short", "text: 'ReviewTitle'"),
+        ({"trained_on": ["ReviewTitle", "text"]}, "short\nlong body", "'ReviewTitle' + 'text'"),
+        ({"trained_on": ["Summary"]}, "long body", "has no 'Summary'; took 'text'"),
+        ({"trained_on": ["Summary", "ReviewTitle"]}, "short", "no 'Summary'; took 'ReviewTitle'"),
+        ({"trained_on": ["column 1"]}, "long body", "has no 'column 1'; took 'text'"),
+        ({"trained_on": ["text"], "text_column": [3, 2]}, "long body\nshort", "'text' + 'Rev"),
+    ],
+)
+def test_the_columns_are_those_of_the_model(save, options, text, told):
+    path, notes = save(",ReviewTitle,text\n0,short,long body\n"), []
+    assert list(stream_texts(path, note=notes.append, **options)) == [text]
+    assert told in notes[-1]
+
+
+def test_an_unnamed_column_is_judged_by_more_than_one_row(save):
+    path = save("a1,Terrible\n" + "".join(f"a{i},It works very well\n" for i in range(2, 9)))
+    assert next(stream_texts(path, trained_on=["column 2"])) == "Terrible"
+
+
+def test_texts_alone_need_no_labels(save):
+    assert read_texts(save("text,label\na,x\n\nb,\n")) == ["a", "b"]
+    with pytest.raises(InputError, match="is empty"):
+        read_texts(save("\n"))
+
+
+def test_a_row_comes_with_its_cells_and_its_place(save):
+    (_, row) = stream_rows(save('id,text,price\n1,"a\nb",2\n007, c ,1.50\n'))
+    assert (row.cells, row.place) == ({"id": "007", "text": " c ", "price": "1.50"}, "line 4")
+
+
+def test_rows_with_no_text_are_told(save):
+    notes = []
+    path = save('{"text": "a"}\n{"remark": "b"}\n', "a.jsonl")
+    assert list(stream_texts(path, note=notes.append)) == ["a", ""]
+    assert notes == ["Kept 1 row with no text, from line 2."]

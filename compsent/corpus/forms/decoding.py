@@ -1,70 +1,54 @@
 """Bytes to lines of text."""
 
 import io
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-from compsent.corpus.limits import MAX_BYTES, check_limit
+from compsent.corpus.limits import MAX_BYTES
 from compsent.errors import InputError
 
 
-def is_plain(data: bytes) -> bool:
-    """ASCII, which needs no detector. NULs would suggest UTF-16 or a binary file."""
-    return data.isascii() and b"\0" not in data
-
-
 def detect_encoding(data: bytes, source: str) -> str:
-    if is_plain(data):
+    if is_utf8(data):
         return "utf-8"
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data), prefer_superset=True)
     if not found["encoding"]:
-        kind = found["mime_type"]
         raise InputError(
-            f"{source} is not text but {kind}; unpack it, or save it as CSV, xlsx or JSON Lines"
+            f"{source} is not text but {found['mime_type']}; unpack it, save it as CSV, xlsx or"
+            " JSON Lines, or give --encoding"
         )
-    encoding = found["encoding"]
-    return "utf-8" if not is_unicode(encoding) and _is_damaged_utf8(data) else encoding
+    return found["encoding"]
 
 
-def is_unicode(encoding: str) -> bool:
-    return encoding.lower().startswith("utf")
-
-
-def _is_damaged_utf8(data: bytes) -> bool:
-    """One bad byte must be reported, and not turn every other row into nonsense."""
+def is_utf8(data: bytes) -> bool:
+    """Perhaps with bad bytes. Detectors take one for a legacy encoding, and garble every row."""
     text = data.decode("utf-8", "replace")
-    damaged = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - damaged > 2 * damaged
+    bad = text.count("\ufffd") - data.count("\ufffd".encode())
+    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    return good >= bad + text.count("\0")  # NULs are the mark of UTF-16 and of binary files
 
 
-def decode_lines(stream: IO[bytes], head: bytes, encoding: str, source: str) -> Iterator[str]:
-    """Lines with their ends. A lone CR ends a line only if one ends the first, found in `head`."""
-    count = 0
+def decode_lines(stream: IO[bytes], encoding: str, source: str) -> Iterator[str]:
+    """Lines with their ends."""
     try:
-        first_end = re.search("\r*\n|\r", head.decode(encoding, "ignore"))
-        newline = "" if first_end and first_end[0] == "\r" else "\n"
-        text = io.TextIOWrapper(stream, encoding, newline=newline)
+        text = io.TextIOWrapper(stream, encoding, newline="")
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or cp1251") from None
+    count = 1
     try:
-        for count, line in enumerate(iter(partial(text.readline, MAX_BYTES + 1), ""), 1):
-            if len(line) > MAX_BYTES:
-                check_limit(len(line), MAX_BYTES, "characters", f"{source}, line {count}")
+        # A line that this limit cuts is far past the limit for a document.
+        for line in iter(partial(text.readline, MAX_BYTES), ""):
             yield line.removeprefix("\ufeff")  # on later lines too, where files were joined
+            count += 1
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             count += error.object[: error.start].count(b"\n")
         raise InputError(
-            f"{source}, line {count + 1} is not valid {encoding}; mend it, or give --encoding"
+            f"{source}, line {count} is not valid {encoding}; mend it, or give --encoding"
         ) from None
     finally:
         if not stream.closed:
             text.detach()  # the stream is the caller's to close
-
-
-def decode(data: bytes, encoding: str, source: str) -> str:
-    return "".join(decode_lines(io.BytesIO(data), b"", encoding, source))

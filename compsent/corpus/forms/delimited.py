@@ -1,223 +1,184 @@
-"""CSV and TSV. The csv module parses; this finds the separator and survives stray quotes."""
+"""CSV and TSV. The csv module parses each row; one that it rejects is mended or refused."""
 
-import csv
+import importlib.util
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
-from compsent.corpus.cells import are_repeated, counted, filled
-from compsent.corpus.forms.grid import HEADER_REACH, Cells, known_names, name_cells
+from compsent.corpus.cells import counted
+from compsent.corpus.forms.header import name_cells
 from compsent.corpus.limits import MAX_DOCUMENT, check_limit
-from compsent.corpus.records import Hints, Records
+from compsent.corpus.records import LINE, Cells, Hints, Records
 from compsent.errors import InputError
 
 # In order of preference: the rarer a character is in prose, the more it means.
-_SEPARATORS = {"\t": "tab", "|": "bar", ";": "semicolon", ",": "comma"}
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+SEPARATORS = {"\t": "tab", "|": "bar", ";": "semicolon", ",": "comma"}
+EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+_LOOK_AHEAD = 10_000  # lines
+
+
+def _own_csv_module() -> Any:
+    """The limit on a cell's size belongs to the module, so raising it takes a copy of our own."""
+    spec: Any = importlib.util.find_spec("_csv")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MAX_DOCUMENT + 1)
+    return module
+
+
+csv = _own_csv_module()
 
 
 @dataclass(frozen=True)
 class Layout:
     separator: str
     width: int
-    padded: bool  # a space follows each separator
-    recurring: frozenset[tuple[int, str]]  # (column, value) pairs that mark a line as a row
+    padded: bool = False  # a space follows each separator
+    quote: str = '"'
+    escape: str | None = None
+
+    def parse(self, lines: Iterable[str]) -> Any:
+        quoting = {"quotechar": self.quote, "escapechar": self.escape, "strict": True}
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.padded, **quoting)
+
+    def can_parse(self, lines: Iterable[str], *, may_be_cut: bool = True) -> bool:
+        """Whether these lines are valid, but for a last row that may be cut off."""
+        try:
+            return not any(any(cells[self.width :]) for cells in self.parse(lines))
+        except csv.Error as error:
+            return may_be_cut and "end of data" in str(error)
 
 
-def take_sample(lines: Iterator[str]) -> list[str]:
-    """Enough of the first lines to judge a file by."""
-    sample, size = [], 0
-    for line in islice(lines, 300):
-        sample.append(line)
-        size += len(line)
-        if size > 200_000 and len(sample) > HEADER_REACH:
-            break
-    return sample
-
-
-def sniff(sample: list[str], hints: Hints, *, named_as_table: bool) -> Layout | None:
-    """The layout of a table, or None for plain lines, whose commas are only punctuation."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT + 1))
-    lines = [line[:100_000] for line in sample if line.strip() and not _EXCEL_HINT.fullmatch(line)]
-    if not lines:
-        return None
-    guesses = [_Guess(lines, separator, hints) for separator in _SEPARATORS]
-    best = max(guesses, key=lambda guess: (guess.known, guess.share >= 0.9, round(guess.share, 1)))
-    is_name = not set(lines[0]) & _SEPARATORS.keys() and known_names([lines[0].strip()], hints)
-    if best.known >= 2 and (best.share > 0.5 or hints.labelled or hints.columns or named_as_table):
-        is_table = True
-    elif is_name and not hints.labelled:
-        is_table = False
-    elif hints.labelled or hints.columns:
-        is_table = best.share > 0.5
-    elif named_as_table:
-        is_table = best.share > 0.5 and (best.has_labels() or not best.is_padded())
-    else:
-        is_tidy = (best.known > 0 or best.has_labels()) and not best.is_padded()
-        is_table = best.share >= 0.9 and (best.separator == "\t" or is_tidy)
-    if is_table:
-        return best.layout()
-    if named_as_table or (is_name and hints.columns):
-        return Layout(",", 1, False, frozenset())
-    return None
-
-
-class _Guess:
-    """How well one separator explains the first lines."""
-
-    def __init__(self, lines: list[str], separator: str, hints: Hints) -> None:
-        self.separator = separator
-        self.split = [line.rstrip("\r\n").split(separator) for line in lines]
-        tidy = [line.replace("\r", "") for line in lines]
-        self.rows = list(csv.reader(tidy, delimiter=separator, skipinitialspace=True))
-        self.width, self.share = _commonest_width(self.rows)
-        # In TSV a quote is often just a character, and may have swallowed most of the rows.
-        if separator == "\t" and _commonest_width(self.split)[1] > self.share:
-            self.rows = self.split
-            self.width, self.share = _commonest_width(self.split)
-        top = [row for row in self.rows[:HEADER_REACH] if len(row) > 1]
-        header = max(top, key=lambda row: known_names(row, hints), default=[])
-        self.known = known_names(header, hints)
-        if self.known >= 2:
-            self.width = len(header)
-        elif self.share <= 0.5:
-            self.known = 0
-
-    def has_labels(self) -> bool:
-        rows = [row for row in self.rows if len(row) == self.width]
-        return any(are_repeated(filled(column)) for column in zip(*rows, strict=True))
-
-    def is_padded(self) -> bool:
-        """Spaces follow the separators, as they do in prose."""
-        rows = [row for row in self.split if len(row) > 1]
-        return all(cell.startswith(" ") for row in rows[:HEADER_REACH] for cell in row[1:] if cell)
-
-    def layout(self) -> Layout:
-        rows = [row for row in self.split if len(row) == self.width]
-        counts = Counter((i, cell.strip()) for row in rows for i, cell in enumerate(row))
-        parsed = {(i, cell.strip()) for row in self.rows for i, cell in enumerate(row)}
-        recurring = {pair for pair, n in counts.items() if pair[1] and (n > 1 or pair in parsed)}
-        return Layout(self.separator, self.width, self.is_padded(), frozenset(recurring))
-
-
-def _commonest_width(rows: list[list[str]]) -> tuple[int, float]:
-    """Of two cells or more, with the share of rows that have it."""
-    widths = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
-    return (widths[0][0], widths[0][1] / len(rows)) if widths else (1, 0.0)
+ONE_COLUMN = Layout(",", 1)
 
 
 def read(lines: Iterator[str], layout: Layout, source: str, hints: Hints) -> Records:
-    notes: list[str] = []
-    rows = name_cells(_parse(lines, layout, source, notes), layout.width, source, hints, notes)
-    form = f"{_SEPARATORS[layout.separator]}-separated" if layout.width > 1 else "one column"
-    return Records(source, form, "line {0}", rows, notes)
+    parser = _Parser(lines, layout, source)
+    rows = name_cells(parser.rows(), layout.width, LINE, source, hints, parser.notes)
+    form = f"{SEPARATORS[layout.separator]}-separated" if layout.width > 1 else "one column"
+    return Records(source, form, rows, parser.notes)
 
 
-def _parse(lines: Iterator[str], layout: Layout, source: str, notes: list[str]) -> Iterator[Cells]:
-    """A row with faulty quotes is mended, and the lines that it swallowed are read again."""
-    again: deque[str] = deque()
+class _Parser:
+    def __init__(self, lines: Iterator[str], layout: Layout, source: str) -> None:
+        self.lines, self.layout, self.source = lines, layout, source
+        self.held: list[str] = []  # the lines of the row being parsed
+        self.ahead: deque[str] = deque()  # lines taken from `lines`, and yet to be parsed
+        self.number = 1  # of the first line held
+        self.notes: list[str] = []
+        self.is_valid: bool | None = None  # unknown until it matters
 
-    def next_line() -> str:
-        return again.popleft() if again else next(lines, "")
+    def rows(self) -> Iterator[Cells]:
+        yield from self._valid_rows()
+        mended, first = 0, self.number
+        while self.held:
+            mended, self.is_valid = mended + 1, False
+            yield from self._mended_rows()
+            yield from self._valid_rows()
+        if mended:
+            rows = counted(mended, "row")
+            self.notes.append(f"Kept stray quotes or separators in {rows}, from line {first}.")
 
-    number, reread, strays = 1, 0, []
-    while line := next_line():
-        held = [line]
-        cells = None if layout.padded else _split_simply(line, layout.separator)
-        if cells is None:
-            check_limit(len(line), MAX_DOCUMENT, "characters", f"{source}, line {number}")
-            cells = _split_strictly(held, next_line, layout)
-        if cells is None or (len(held) > 1 and _are_rows(held, layout)):
-            cells, used = _mend(held, layout)
-            again.extendleft(reversed(held[used:]))
-            reread += len(held) - used
-            if reread > 20 * (number + len(held)):  # row after row runs to the file's end
-                raise InputError(f"{source}, line {number}: a quote never closes; remove it")
-            del held[used:]
-            strays.append(number)
-        if layout.width == 1 and len(cells) > 1:
-            cells = ["".join(held).rstrip("\r\n")]
-        if number > 1 or not _EXCEL_HINT.fullmatch(line):
-            yield number, cells
-        number += len(held)
-    if strays:
-        rows = counted(len(strays), "row")
-        notes.append(f"Stray quotes were kept as text in {rows}, from line {strays[0]}.")
-
-
-def _split_simply(line: str, separator: str) -> list[str] | None:
-    """A whole row with at most one quoted cell, at several times the csv module's speed."""
-    opening, closing = line.find('"'), line.rfind('"')
-    if opening < 0:
-        return line.rstrip("\r\n").split(separator)
-    before = line[:opening].split(separator)
-    after = line[closing + 1 :].rstrip("\r\n").split(separator)
-    if opening == closing or before.pop() or after.pop(0):
-        return None
-    parts = line[opening + 1 : closing].split('"')
-    if len(parts) % 2 == 0 or any(parts[1::2]):  # a quote inside is not doubled
-        return None
-    return [*before, '"'.join(parts[::2]), *after]
-
-
-def _split_strictly(
-    held: list[str], next_line: Callable[[], str], layout: Layout
-) -> list[str] | None:
-    """The row that starts with the line in `held`, to which any further lines of it are added."""
-
-    def feed() -> Iterator[str]:
-        yield held[0]
-        while line := next_line():
-            held.append(line)
+    def _feed(self) -> Iterator[str]:
+        while line := self.ahead.popleft() if self.ahead else next(self.lines, ""):
+            self.held.append(line)
             yield line
 
-    rows = csv.reader(
-        feed(), delimiter=layout.separator, skipinitialspace=layout.padded, strict=True
-    )
-    try:
-        return next(rows)
-    except csv.Error:
-        return None
+    def _valid_rows(self) -> Iterator[Cells]:
+        """Up to the end, or to a faulty row, whose lines stay held."""
+        held, width = self.held, self.layout.width
+        with suppress(csv.Error):
+            for cells in self.layout.parse(self._feed()):
+                if len(cells) > width and any(map(str.strip, cells[width:])):
+                    return
+                if len(held) > 1 and self._quotes_hold_rows() and not self._quotes_are_meant(cells):
+                    return
+                yield self.number, cells
+                self.number += len(held)
+                held.clear()
 
+    def _mended_rows(self) -> Iterator[Cells]:
+        """Each line held is a row of its own. The last may be the start of a valid one."""
+        held, place = self.held, f"{self.source}, line {self.number}"
+        check_limit(len(held[0]), MAX_DOCUMENT, "characters", place)
+        if len(held) > 1 and self.layout.width > 1 and not self._holds_only_rows():
+            raise InputError(
+                f"{place}: a quote or a separator is out of place in this row;"
+                " put each cell in double quotes, and double those inside it"
+            )
+        if len(held) > 1:
+            self.ahead.appendleft(held.pop())
+        for line in held:
+            yield self.number, _split_loosely(line, self.layout)
+            self.number += 1
+        held.clear()
 
-def _are_rows(lines: list[str], layout: Layout) -> bool:
-    """Whether lines inside one pair of quotes are really rows, each with its own label."""
-    rows = []
-    for line in filter(str.strip, lines):
-        rows.append(_split_loosely(line, layout))
-        if len(rows[-1]) != layout.width:
+    def _is_row(self, line: str) -> bool:
+        """It is blank, or has all its cells, and not through a text's commas or indentation."""
+        layout = self.layout
+        if not layout.padded and len(split_tightly(line, layout.separator)) < layout.width:
+            return line.isspace()
+        cells = _split_loosely(line, layout)
+        return line.isspace() or (len(cells) == layout.width and sum(map(bool, cells)) > 1)
+
+    def _holds_only_rows(self) -> bool:
+        """The first line held may lack a cell, and the last may begin a cell of several lines."""
+        first, *others = self.held
+        return self.layout.separator in first and all(map(self._is_row, others[:-1] or others))
+
+    def _quotes_hold_rows(self) -> bool:
+        """Whether the lines between a valid pair of quotes could be rows."""
+        first, *others = (line for line in self.held if not line.isspace())
+        return all(map(self._is_row, others)) and (len(others) > 1 or self._is_row(first))
+
+    def _quotes_are_meant(self, cells: list[str]) -> bool:
+        """In valid CSV they are. Plain TSV has no quoting, so there such lines are valid rows."""
+        if self.layout.separator == "\t" or len(cells) != self.layout.width:
             return False
-    columns = (Counter(map(str.strip, column)) for column in zip(*rows, strict=True))
-    return len(rows) > 1 and any(
-        all(value and (n > 1 or (i, value) in layout.recurring) for value, n in counts.items())
-        for i, counts in enumerate(columns)
-    )
-
-
-def _mend(lines: list[str], layout: Layout) -> tuple[list[str], int]:
-    """The cells of a row with faulty quotes, and how many of the lines it takes."""
-    cells = _split_loosely("".join(lines), layout)
-    if len(cells) == layout.width > 1 and not _are_rows(lines, layout):
-        return cells, len(lines)
-    return _split_loosely(lines[0], layout), 1
+        if self.is_valid is None:
+            self.ahead += islice(self.lines, _LOOK_AHEAD)
+            is_cut = len(self.ahead) >= _LOOK_AHEAD
+            self.is_valid = self.layout.can_parse(self.ahead, may_be_cut=is_cut)
+            if self.is_valid:
+                self.notes.append(f"Line {self.number} has a quoted cell with lines like rows.")
+        return self.is_valid
 
 
 def _split_loosely(line: str, layout: Layout) -> list[str]:
-    """Split at separators. Quotes count only in pairs, at the two ends of a cell."""
-    pieces = line.rstrip("\r\n").split(layout.separator)
-    closings = deque(i for i, piece in enumerate(pieces) if re.search(r'(?<!\\)" *$', piece))
-    cells, start = [], 0
-    while start < len(pieces):
-        opening = pieces[start].strip(" ")
-        while closings and closings[0] < start + (opening == '"'):
-            closings.popleft()
-        if opening.startswith('"') and closings:
-            inner = layout.separator.join(pieces[start : closings[0] + 1]).strip(" ")[1:-1]
-            cells.append(inner.replace('\\"', '"').replace('""', '"'))
-            start = closings[0] + 1
+    """The first way to split a faulty line that gives the table's number of cells."""
+    line = line.rstrip("\r\n")
+    if layout.width == 1:
+        return [line]
+    bare = line.split(layout.separator)
+    if len(bare) == layout.width and '"' not in line:
+        return bare
+    double, single = (_split_quoted(line, layout, quote) for quote in "\"'")
+    ways = (double, single, split_tightly(line, layout.separator), bare)
+    return next((cells for cells in ways if len(cells) == layout.width), double)
+
+
+def split_tightly(line: str, separator: str) -> list[str]:
+    """With no regard to quotes. Before a space, any separator but a tab is punctuation."""
+    pattern = "\t" if separator == "\t" else f"[{separator}](?! )"
+    return re.split(pattern, line.rstrip("\r\n"))
+
+
+def _split_quoted(line: str, layout: Layout, quote: str) -> list[str]:
+    """Quotes count only in pairs, at the two ends of a cell."""
+    inside = rf"(?>{quote * 2}|\\{quote}|.)*?"
+    in_quotes = re.compile(rf" *{quote}({inside}){quote} *(?=[{layout.separator}]|$)")
+    cells: list[str] = []
+    start = 0
+    while start <= len(line) and len(cells) <= 2 * layout.width:
+        if found := in_quotes.match(line, start):
+            cells.append(found[1].replace(f"\\{quote}", quote).replace(quote * 2, quote))
+            stop = found.end()
         else:
-            cells.append(pieces[start])
-            start += 1
-    return pieces if len(cells) != layout.width == len(pieces) else cells
+            stop = f"{line}{layout.separator}".index(layout.separator, start)
+            cells.append(line[start:stop])
+        start = stop + 1
+    return cells + (line[start:].split(layout.separator) if start <= len(line) else [])

@@ -1,104 +1,72 @@
-"""Opening one file, and telling its form from its content."""
+"""Telling one file's form from its content."""
 
-import gzip
 import io
 import re
-import sys
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from itertools import chain
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import chain, islice, repeat
+from pathlib import PurePath
 from typing import Any
 
-from compsent.corpus.forms import binary, delimited, objects
-from compsent.corpus.forms.decoding import decode_lines, detect_encoding, is_plain
+from compsent.corpus.cells import spread
+from compsent.corpus.forms import delimited, objects, streams
+from compsent.corpus.forms import lines as line_forms
+from compsent.corpus.forms.decoding import decode_lines, detect_encoding
+from compsent.corpus.forms.header import HEADER_REACH
+from compsent.corpus.forms.layout import find_layout
+from compsent.corpus.forms.parquet import read_parquet
+from compsent.corpus.forms.workbooks import read_workbook
 from compsent.corpus.limits import MAX_BYTES, MAX_LINES, check_limit
-from compsent.corpus.records import Hints, Records, Row
+from compsent.corpus.records import Hints, Records
 from compsent.errors import InputError
 
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_JSON = (".json", ".jsonl", ".ndjson")
+_DELIMITED = (".csv", ".tsv", ".tab")
+TABLE_SUFFIXES = (*_JSON, *_DELIMITED, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
 
-_BLOCK = 1 << 16
-_EVIDENCE = 1 << 20
+_EVIDENCE = 1 << 20  # bytes
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([\[{"]|$))')
-_FASTTEXT_LINE = re.compile(r"(?<!\S)__label__[^\s,;]+(?!\S)")
-_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+# Their syntax would pass for documents. Each has its suffixes, and a line that gives it away.
+_FOREIGN = {
+    "ARFF": ((".arff",), r"(?i)@relation\s"),
+    "Rasa YAML": ((), r"nlu:\s*$"),
+    "Rasa Markdown": ((), r"## intent:\S"),
+    "YAML": ((".yml", ".yaml"), None),
+    "XML": ((".xml",), r"<\?xml\s"),
+}
 
 
-def suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def suffix(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
-@contextmanager
-def open_bytes(path: Path | None) -> Iterator[Any]:
-    """A file, or standard input for None, decompressed. Trouble in reading it is named too."""
-    source = path or "standard input"
-    try:
-        with ExitStack() as stack:
-            stream: Any = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
-            if _peek(stream).startswith(b"\x1f\x8b"):
-                yield stack.enter_context(gzip.GzipFile(fileobj=stream))
-            else:
-                yield stream
-    except FileNotFoundError:
-        raise InputError(f"{source}: no such file or folder; check the name") from None
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise InputError(f"{source}: the gzip data is cut off or damaged; fetch it again") from None
-    except OSError as error:
-        raise InputError(f"{source}: cannot read it ({error.strerror}); check the path") from None
-
-
-def read_all(stream: Any, source: str) -> bytes:
-    """The rest of a stream, within the limit."""
-    whole = io.BytesIO()
-    while block := stream.read(_BLOCK):
-        whole.write(block)
-        check_limit(whole.tell(), MAX_BYTES, "bytes", source)
-    return whole.getvalue()
-
-
-@contextmanager
-def open_file(path: Path | None, hints: Hints) -> Iterator[Records]:
-    """The rows of a file, or of standard input for None."""
-    source = str(path or "standard input")
-    with open_bytes(path) as stream:
-        head = _peek(stream)
-        if reader := binary.reader_for(head):
-            yield reader(read_all(stream, source), source, hints)
-            return
-        is_file = bool(path and path.is_file())
-        if not hints.streaming and (not is_file or isinstance(stream, gzip.GzipFile)):
-            stream = io.BytesIO(read_all(stream, source))  # so that it can be gone through twice
-        is_pipe = hints.streaming and not is_file
-        evidence = head if is_pipe else _survey(stream, source, whole=not hints.streaming)
-        encoding = hints.encoding or detect_encoding(evidence, source)
-        lines = decode_lines(stream, head, encoding, source)
-        if hints.streaming and not path and not hints.columns:
-            records = plain_lines(lines, source)
-        else:
-            records = _text_form(lines, source, suffix(path) if path else "", hints)
-        if not encoding.lower().startswith("utf-8"):
-            records.form += f" in {encoding}"
-        yield records
-
-
-def plain_lines(lines: Iterable[str], source: str) -> Records:
-    rows = ((number, {"text": line.rstrip("\r\n")}) for number, line in enumerate(lines, 1))
-    return Records(source, "a document a line", "line {0}", rows)
-
-
-def _peek(stream: Any) -> bytes:
-    """The first bytes, without waiting for more than have come."""
-    return bytes(stream.peek(_BLOCK) if hasattr(stream, "peek") else stream.getvalue()[:_BLOCK])
+def read_file(stream: Any, source: str, hints: Hints, *, is_pipe: bool = False) -> Records:
+    """The rows of an open file, whose name is `source`."""
+    head = streams.peek(stream)
+    if head.startswith((streams.ZIP, b"\xd0\xcf\x11\xe0")):
+        return read_workbook(streams.read_all(stream, source), source, hints)
+    if head.startswith(b"PAR1\x15"):
+        return read_parquet(streams.read_all(stream, source), source, hints)
+    if suffix(source) == ".spacy":
+        raise _foreign(source, "a spaCy DocBin")
+    if is_pipe and not hints.streaming:
+        stream, is_pipe = io.BytesIO(streams.read_all(stream, source)), False
+    evidence = head if is_pipe else _survey(stream, source, whole=not hints.streaming)
+    encoding = hints.encoding or detect_encoding(evidence, source)
+    lines = decode_lines(stream, encoding, source)
+    if hints.streaming and source == streams.STANDARD_INPUT and not hints.named:
+        records = line_forms.plain(lines, source)
+    else:
+        records = _read_text(lines, source, hints)
+    if not encoding.lower().startswith("utf-8"):
+        records.form += f" in {encoding}"
+    return records
 
 
 def _survey(stream: Any, source: str, *, whole: bool) -> bytes:
-    """The first parts that show the encoding, however late they come. `whole` checks limits too."""
+    """The start, and the parts that show the encoding. `whole` checks the limits too."""
     evidence, lines = b"", 0
-    while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
-        if len(evidence) < _EVIDENCE and not is_plain(block):
+    while block := stream.read(streams.BLOCK) + stream.readline(streams.BLOCK):
+        if len(evidence) < _EVIDENCE and not (evidence and block.isascii()):
             evidence += block
         if whole:
             lines += block.count(b"\n")
@@ -110,25 +78,51 @@ def _survey(stream: Any, source: str, *, whole: bool) -> bytes:
     return evidence
 
 
-def _text_form(lines: Iterator[str], source: str, suffix: str, hints: Hints) -> Records:
-    blank, first = 0, ""
-    for first in lines:
-        if first.strip():
-            break
+def _read_text(lines: Iterator[str], source: str, hints: Hints) -> Records:
+    blank = 0
+    while (first := next(lines, "")).isspace():
         blank += 1
-    lines = chain(("\n" for _ in range(blank)), [first] if first.strip() else [], lines)
-    if suffix in JSON_SUFFIXES or _JSON_START.match(first):
-        return objects.read_json(lines, source)
-    if _FASTTEXT_LINE.search(first):
-        return Records(source, "fastText lines", "line {0}", _fasttext_rows(lines))
-    sample = delimited.take_sample(lines)
-    layout = delimited.sniff(sample, hints, named_as_table=suffix in TABLE_SUFFIXES)
-    if layout is None:
-        return plain_lines(chain(sample, lines), source)
-    return delimited.read(chain(sample, lines), layout, source, hints)
+    above, lines = repeat("\n", blank), chain(filter(None, [first]), lines)
+    if suffix(source) in _JSON or _JSON_START.match(first):
+        return objects.read_json(chain(above, lines), source, hints)
+    sample = _take_sample(lines)
+    lines = chain(above, sample, lines)
+    named_as_table = suffix(source) in _DELIMITED
+    if not named_as_table:
+        _check_not_foreign(sample, source)
+    if line_forms.are_fasttext(sample):
+        return line_forms.fasttext(lines, source)
+    if layout := find_layout(sample, hints, named_as_table=named_as_table):
+        return delimited.read(lines, layout, source, hints)
+    if not hints.streaming:  # the first lines of a sorted file show one label
+        lines = iter(every := list(lines))
+        sample = list(spread(every, 1000))
+    if hints.label_first or line_forms.start_with_labels(sample):
+        return line_forms.label_first(lines, source)
+    if named_as_table or (hints.named and hints.knows(first.strip())):
+        return delimited.read(lines, delimited.ONE_COLUMN, source, hints)
+    return line_forms.plain(lines, source)
 
 
-def _fasttext_rows(lines: Iterable[str]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        text = _FASTTEXT_LABEL.sub("", line).strip()
-        yield number, {"text": text, "label": _FASTTEXT_LABEL.findall(line) or None}
+def _take_sample(lines: Iterator[str]) -> list[str]:
+    """Enough of the first lines to judge a file by."""
+    sample, size = [], 0
+    for line in islice(lines, 300):
+        sample.append(line)
+        size += len(line)
+        if size > 200_000 and len(sample) > HEADER_REACH:
+            break
+    return sample
+
+
+def _check_not_foreign(sample: list[str], source: str) -> None:
+    for form, (suffixes, mark) in _FOREIGN.items():
+        if suffix(source) in suffixes or (mark and any(re.match(mark, line) for line in sample)):
+            raise _foreign(source, form)
+
+
+def _foreign(source: str, form: str) -> InputError:
+    return InputError(
+        f"{source} is {form}, which compsent does not read;"
+        " save it as CSV or JSON Lines, with a text and a label in each row"
+    )

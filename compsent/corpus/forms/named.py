@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from compsent.corpus.forms.objects import from_items, read_json
-from compsent.corpus.records import Records
+from compsent.corpus.records import Hints, Origin, Records
 from compsent.errors import InputError
 
 POLARITY_HOME = "https://www.cs.cornell.edu/people/pabo/movie-review-data"
@@ -18,7 +18,7 @@ DEMO = "the built-in demo corpus (model-written, model-labelled)"
 
 def demo() -> Records:
     with (Path(__file__).parents[1] / "demo.jsonl").open(encoding="utf-8") as file:
-        records = read_json(iter(file.readlines()), DEMO)
+        records = read_json(iter(file.readlines()), DEMO, Hints())
     records.form = ""
     return records
 
@@ -35,7 +35,7 @@ def polarity() -> Records:
                 text = file.read().decode("latin-1")
                 reviews.append({"text": text, "label": name[1], "fold": name[2], "file": name[0]})
     reviews.sort(key=lambda review: review["file"])
-    return from_items(reviews, "polarity v2.0 (Pang and Lee 2004)", "", "document")
+    return from_items(reviews, "polarity v2.0 (Pang and Lee 2004)", "", Origin("document"))
 
 
 def _fetch_polarity() -> str:

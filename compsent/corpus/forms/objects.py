@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from compsent.corpus.forms.grid import column_names
-from compsent.corpus.records import Records, Row
+from compsent.corpus.forms.shapes import cells_of, numbered, rows_in
+from compsent.corpus.names import column_names
+from compsent.corpus.records import ITEM, LINE, ROW, Hints, Origin, Records, Row, aligned
 from compsent.errors import InputError
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string is unambiguous
@@ -15,94 +16,59 @@ _SPACE = re.compile(r"\s*")
 _FAULTS = (ValueError, RecursionError)
 
 
-def from_python(data: Any) -> Records:
+def from_python(data: Any, hints: Hints) -> Records:
     if hasattr(data, "collect"):  # a lazy frame
         data = data.collect()
     if hasattr(data, "iter_rows"):  # Polars
-        return from_items(data.iter_rows(named=True), "the frame", "Polars", "row")
+        return from_items(data.iter_rows(named=True), "the frame", "Polars", ROW)
     if hasattr(data, "itertuples"):  # pandas
         names = column_names(data.columns)
         rows = (dict(zip(names, row, strict=True)) for row in data.itertuples(False, None))
-        return from_items(rows, "the frame", "pandas", "row")
+        return from_items(rows, "the frame", "pandas", ROW)
     if isinstance(data, bytes) or hasattr(data, "read") or not isinstance(data, Iterable):
         raise InputError(
             f"cannot read documents from {type(data).__name__}; give a path, a frame or a list"
         )
-    items = _table_in(data, "the dictionary") if isinstance(data, Mapping) else data
-    if items is None:
-        raise InputError("the dictionary must hold columns, as in {'text': [...], 'label': [...]}")
-    return from_items(map(_name_pair, items), "the list", "Python", "item")
+    if not isinstance(data, Mapping):
+        return from_items(map(_name_pair, data), "the list", "Python", ITEM)
+    if records := _from_table(data, "the dictionary", "Python", hints):
+        return records
+    raise InputError("the dictionary must hold columns, as in {'text': [...], 'label': [...]}")
 
 
 def _name_pair(item: Any) -> Any:
-    is_pair = type(item) in (tuple, list) and len(item) == 2
+    is_pair = type(item) in (tuple, list) and len(item) == 2 and not isinstance(item[1], dict)
     return {"text": item[0], "label": item[1]} if is_pair else item
 
 
-def from_items(items: Iterable[Any], source: str, form: str, unit: str) -> Records:
-    rows = ((number, _cells(item)) for number, item in enumerate(items, 1))
-    return Records(source, form, unit + " {0}", rows)
+def from_items(items: Iterable[Any], source: str, form: str, origin: Origin) -> Records:
+    return _records(numbered(items, origin), source, form, [])
 
 
-def _cells(item: Any) -> dict[str, Any]:
-    """An object's cells, with those of objects inside it named like `review.text`."""
-    if hasattr(item, "_asdict"):
-        item = item._asdict()
-    elif hasattr(item, "tolist"):
-        item = item.tolist()
-    if isinstance(item, list | tuple):
-        return {f"column {number}": value for number, value in enumerate(item, 1)}
-    if not isinstance(item, dict | Mapping):
-        return {} if item is None else {"text": item}
-    cells: dict[str, Any] = {}
-    for key, value in item.items():
-        if isinstance(value, dict):
-            cells |= {f"{key}.{inner}": value[inner] for inner in value}
-        else:
-            cells[str(key)] = value
-    return cells
+def _from_table(value: Any, source: str, form: str, hints: Hints) -> Records | None:
+    notes: list[str] = []
+    rows = rows_in(value, source, hints, notes)
+    return None if rows is None else _records(rows, source, form, notes)
 
 
-def _table_in(value: Any, source: str) -> Iterable[Any] | None:
-    """The items of a value that is a whole table, in any of the shapes that pandas writes."""
-    if not isinstance(value, Mapping):
-        return value if isinstance(value, list) else None
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        names = column_names(value["columns"])
-        return [dict(zip(names, _cells(row).values(), strict=False)) for row in value["data"]]
-    parts = list(value.values())
-    wrapped = [part for part in parts if isinstance(part, list) and part and _are_objects(part)]
-    if len(wrapped) == 1 and "text" not in value:
-        return wrapped[0]
-    if parts and _are_objects(parts):
-        if not all(str(key).isdecimal() for key in parts[0]):
-            return parts
-        return [{name: column.get(key) for name, column in value.items()} for key in parts[0]]
-    if not parts or any(isinstance(part, str) or not hasattr(part, "__len__") for part in parts):
-        return None
-    if len({len(part) for part in parts}) > 1:
-        raise InputError(f"{source}: its columns differ in length; give a value for every row")
-    return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+def _records(rows: Iterable[Row], source: str, form: str, notes: list[str]) -> Records:
+    return Records(source, form, aligned(rows, notes), notes)
 
 
-def _are_objects(values: list[Any]) -> bool:
-    return all(isinstance(value, dict) for value in values)
-
-
-def read_json(lines: Iterator[str], source: str) -> Records:
+def read_json(lines: Iterator[str], source: str, hints: Hints) -> Records:
     """JSON Lines, a line at a time, or else a JSON document, all at once."""
     seen = _through_next_filled(lines)
     try:
         value = _DECODER.decode("".join(seen))
     except _FAULTS:
-        return _read_document("".join(chain(seen, lines)), source)
+        return _read_document("".join(chain(seen, lines)), source, hints)
     parts = value.values() if isinstance(value, dict) else [value]
     if any(isinstance(part, list | dict) for part in parts):  # perhaps a table on one line
         following = _through_next_filled(lines)
-        if not "".join(following).strip() and (items := _table_in(value, source)) is not None:
-            return from_items(items, source, "JSON", "item")
+        if not "".join(following).strip() and (table := _from_table(value, source, "JSON", hints)):
+            return table
         seen += following
-    return Records(source, "JSON Lines", "line {0}", _line_rows(chain(seen, lines), source))
+    return _records(_line_rows(chain(seen, lines), source), source, "JSON Lines", [])
 
 
 def _through_next_filled(lines: Iterator[str]) -> list[str]:
@@ -120,10 +86,10 @@ def _line_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
             value = None if line.isspace() else _DECODER.decode(line)
         except _FAULTS as error:
             raise _invalid(error, source, number) from None
-        yield number, _cells(value)
+        yield LINE, number, cells_of(value)
 
 
-def _read_document(text: str, source: str) -> Records:
+def _read_document(text: str, source: str, hints: Hints) -> Records:
     """One value, or several that follow each other as jq prints them."""
     values, end, text = [], 0, text.rstrip()
     try:
@@ -134,8 +100,8 @@ def _read_document(text: str, source: str) -> Records:
     except _FAULTS as error:
         before = text[: getattr(error, "pos", 0)]
         raise _invalid(error, source, before.rstrip().count("\n") + 1) from None
-    table = _table_in(values[0], source) if len(values) == 1 else None
-    return from_items(values if table is None else table, source, "JSON", "item")
+    table = _from_table(values[0], source, "JSON", hints) if len(values) == 1 else None
+    return table or from_items(values, source, "JSON", ITEM)
 
 
 def _invalid(error: Exception, source: str, line: int) -> InputError:

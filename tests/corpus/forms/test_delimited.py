@@ -5,8 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compsent.corpus import read_corpus
-from compsent.corpus.forms import delimited
-from compsent.corpus.records import Hints
 from compsent.errors import InputError
 
 
@@ -62,28 +60,51 @@ def test_quotes_escaped_wrongly(save, pairs):
     assert pairs(path) == [('say "hi", ok', "a"), ('say "hi" now, ok', "b")]
 
 
-def test_a_bare_separator_is_refused_with_its_line(save, refusal):
-    assert "line 4 has 3 cells" in refusal(save('text,label\n"a\nb",x\nnice, really,y\n'))
+def test_backslashes_may_escape_the_quotes(save, pairs, reviews):
+    rows = [("a, b", "pos"), ('say "hi"\nand go', "neg"), *reviews]
+    assert pairs(save(rows, doublequote=False, escapechar="\\", quoting=csv.QUOTE_ALL)) == rows
+
+
+def test_single_quotes_around_a_separator(save, pairs):
+    path = save("pos;'it's fine; he said \"new\"'\nneg;no good\npos;all good\n")
+    assert pairs(path)[0] == ('it\'s fine; he said "new"', "pos")
+
+
+def test_single_quotes_throughout(save, pairs):
+    rows = [("it's fine", "pos"), ("no; never", "neg"), ("all good", "pos")]
+    assert pairs(save([row[::-1] for row in rows], delimiter=";", quotechar="'")) == rows
+
+
+def test_a_bare_comma_before_a_space_is_text(save, pairs, refusal):
+    assert pairs(save('text,label\n"a\nb",x\nnice, really,y\n'))[1] == ("nice, really", "y")
+    assert "line 4 has 3 cells" in refusal(save('text,label\n"a\nb",x\nnice,really,y\n'))
+
+
+@pytest.mark.parametrize("cell", ["Great phone, thanks\nFast, thanks\nBuy it", "a,pos\nb,neg\nc"])
+def test_lines_in_a_valid_cell_stay_in_it(save, pairs, labelled, cell):
+    rows = [*labelled, (cell, "pos")]
+    assert pairs(save([("text", "label"), *rows])) == rows
+
+
+def test_an_unclosed_quote_in_a_short_row(save):
+    text = 'rating\treview\tseen\n1\t"It rattles\n5\tIt is dry\t1\n1\t"Cracked, and late"\t0\n'
+    assert read_corpus(save(text)).texts == ['"It rattles', "It is dry", "Cracked, and late"]
+
+
+def test_a_broken_cell_of_several_lines_is_refused(save, refusal):
+    text = 'label,text\npos,fine\nneg,"It came\nSadly, it said "no" twice"\npos,good\n'
+    assert "line 3: a quote" in refusal(save(text))
+
+
+def test_the_limit_of_the_csv_module_is_left_as_found(save):
+    before = csv.field_size_limit()
+    assert len(read_corpus(save([("a b " * before, "x"), ("c", "y")])).texts[0]) == 4 * before
+    assert csv.field_size_limit() == before < 10**6
 
 
 def test_labels_that_look_like_column_names(save, pairs):
     rows = [("a fine piece", "review"), ("a short note", "comment")] * 2
     assert pairs(save(rows)) == rows
-
-
-@settings(max_examples=200)
-@given(st.lists(st.tuples(*[st.text('ab ,;"\n\\', max_size=8)] * 2), min_size=1, max_size=6))
-def test_whatever_the_csv_module_writes_is_read_back(cells):
-    class Lines(list):
-        write = list.append
-
-    rows = [("text", "title", "label"), *((*row, "xy"[i % 2]) for i, row in enumerate(cells))]
-    written = Lines()
-    csv.writer(written, lineterminator="\n").writerows(rows)
-    lines = "".join(written).splitlines(keepends=True)
-    layout = delimited.sniff(lines, Hints(), named_as_table=True)
-    records = delimited.read(iter(lines), layout, "file", Hints())
-    assert [tuple(row.values()) for _, row in records.rows] == rows[1:]
 
 
 @settings(max_examples=200)
@@ -98,5 +119,10 @@ def test_any_file_is_read_or_refused(tmp_path_factory, pieces):
     assert len(corpus.classes) >= 2
 
 
-def test_quotes_that_never_close_cannot_take_quadratic_time(save, refusal):
-    assert "a quote never closes" in refusal(save("text,label\n" + 'a","b\n' * 3000))
+def test_quotes_that_never_close_take_no_row(save):
+    corpus = read_corpus(save("label,text\n" + 'a","b\nc","d\n' * 3000))
+    assert corpus.rows == list(range(2, 6002))
+
+
+def test_too_many_columns(save, refusal):
+    assert "limit of 20,000 columns" in refusal(save(("a," * 20_001 + "\n") * 2))

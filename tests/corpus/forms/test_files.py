@@ -36,6 +36,15 @@ def test_one_bad_byte_does_not_garble_the_rest(save, refusal):
     assert "line 7 is not valid utf-8" in refusal(path)
 
 
+def test_nor_does_it_garble_a_single_accent(save, refusal):
+    assert "line 2 is not valid" in refusal(save("a café,x\n".encode() + b"caf\xe9 noir,y\n"))
+
+
+@pytest.mark.parametrize("text", ["\x1b[31mred\x1b[0m", "C +AGE- and +AOk-", "a \ufffd here"])
+def test_valid_utf8_is_never_taken_for_anything_else(save, pairs, text):
+    assert pairs(save([("text", "label"), (text, "x"), ("b", "y")]))[0] == (text, "x")
+
+
 def test_gzip_and_standard_input(save, pairs, reviews, monkeypatch):
     packed = gzip.compress(save(reviews).read_bytes())
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(packed)))
@@ -57,11 +66,14 @@ def test_the_form_is_told_by_content(save, pairs):
         (bytes(range(256)) * 4, "is not text"),
         (gzip.compress(b"a,b\n" * 99)[:-9], "cut off"),
         (b"PK\x03\x04 and no more", "damaged"),
+        (b"% shop\n@RELATION shop\n@data\n'a',b\n", "is ARFF"),
+        (b'version: "3.1"\nnlu:\n- intent: praise\n', "is Rasa YAML"),
+        (b'<?xml version="1.0"?>\n<a/>\n', "is XML"),
         (b"PAR1\x15 and no more", "cut off"),
     ],
 )
 def test_bad_files(save, refusal, content, message):
-    path = save(content)
+    path = save(content, "data")
     assert message in refusal(path)
     assert str(path) in refusal(path)
 

@@ -45,3 +45,27 @@ def test_texts_beside_labels(refusal):
     assert (corpus.texts, corpus.labels) == (["a", "c"], ["1", "0"])
     assert "2 texts but 1 labels" in refusal(["a", "b"], ["x"])
     assert "cannot read documents from int" in refusal(5)
+
+
+def test_keys_that_name_a_split(save, labelled):
+    parts = {"train": labelled[:8], "oos_val": labelled[8:9], "test": labelled[9:], "version": 1}
+    corpus = read_corpus(save(json.dumps(parts), "a.json"))
+    assert corpus.split == ["train"] * 9 + ["test"] * 3
+    assert (corpus.texts, corpus.place(9)) == ([text for text, _ in labelled], "test, item 1")
+    assert "Skipped other keys: 'version'." in corpus.notes
+
+
+def test_tables_inside_an_object(save, pairs, labelled):
+    rows = [{"text": text, "intent": label} for text, label in labelled]
+    shapes = [
+        {"nlu": {"examples": rows, "synonyms": [{"value": "a"}]}},
+        {"name": "shop", "features": [{"name": "text"}], "rows": [{"row": row} for row in rows]},
+        {label: [text for text, own in labelled if own == label] for label in ("pos", "neg")},
+    ]
+    for shape in shapes:
+        assert sorted(pairs(save(json.dumps(shape), "a.json"))) == sorted(labelled)
+
+
+def test_a_key_may_change_its_name_on_the_way(pairs):
+    rows = [{"text": "a", "label": "x"}, {"Text": "b", "LABEL": "y"}, {"body": "c", "class": "x"}]
+    assert pairs(rows) == [("a", "x"), ("b", "y"), ("c", "x")]
