@@ -41,6 +41,8 @@ def corpus(
         f" Groups that stay together: {figures['groups']:,}."
         f" Texts with conflicting labels: {figures['conflicting_labels']:,}.",
     ]
+    if figures["multi_label"]:
+        notes.append("A document counts under each of its labels, and once under (all).")
     summary = Table(_COLUMNS, [*rows, {"class": "(all)", **figures}], figures["name"], notes)
     show(format, figures, summary, *_conflict_tables(figures["conflicts"]))
 

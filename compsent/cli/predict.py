@@ -3,6 +3,7 @@
 import os
 import select
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,7 +12,7 @@ import typer
 
 from compsent.cli.output import blaming, note
 from compsent.cli.reading import EncodingOption, TextColumnOption
-from compsent.corpus import stream_texts
+from compsent.corpus import stream_rows
 from compsent.errors import InputError
 
 ModelArgument = Annotated[Path, typer.Argument(metavar="MODEL", help="From `compsent train`.")]
@@ -41,14 +42,29 @@ def predict(
     if text and file:
         raise InputError("give either FILE or --text, not both")
     classifier = model_file.load(model)
-    texts = text or stream_texts(file or "-", text_column=text_column, encoding=encoding, note=note)
+    files: deque[str] = deque()  # of a folder's texts that are read, and not yet printed
+
+    def read() -> Iterator[str]:
+        for row in stream_rows(
+            file or "-",
+            text_column=text_column,
+            trained_on=classifier.text_columns,
+            encoding=encoding,
+            note=note,
+        ):
+            if row.file:
+                files.append(row.file)
+            yield row.text
+
+    texts = text or read()
     is_piped = not text and file in (None, "-") and os.name == "posix"
 
     def classified() -> Iterator[records.Record]:
         for batch in _batches(texts, _input_has_paused if is_piped else lambda: False):
             with blaming(type(classifier.estimator).__name__):
                 found = classifier.classify(batch)
-            yield from predictions.records(classifier, found)
+            for record in predictions.records(classifier, found):
+                yield record | {"file": files.popleft()} if files else record
             sys.stdout.flush()
 
     writers = {"json": records.json_lines, "csv": records.csv_lines}

@@ -41,7 +41,8 @@ def strength(
     corpus = reading.read(data)
     if len(corpus.classes) != 2:
         raise InputError(f"{corpus.name} must have two classes; use --scale 2 or --labels")
-    every_rating = replace(reading, label_column=rating_column, labels=None, scale=None)
+    columns = [rating_column] if rating_column else None
+    every_rating = replace(reading, label_column=columns, labels=None, scale=None)
     rated = None if test is None else every_rating.read(test)
     if not (rated or corpus).ratings:
         raise InputError(

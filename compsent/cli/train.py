@@ -16,7 +16,10 @@ from compsent.files import check_outputs
 @with_groups
 def train(
     data: Annotated[
-        str, typer.Argument(metavar="DATA", help="A file, a folder, - for standard input, or demo.")
+        list[str],
+        typer.Argument(
+            metavar="DATA...", help="Files, folders, - for standard input, or demo: one corpus."
+        ),
     ],
     *,
     output: Annotated[
@@ -39,8 +42,8 @@ def train(
 
     method = training.method()
     estimator = Spec.parse(backend).create(paper=method.paper)
-    check_outputs([output], [data, *estimator.files.values()])
-    corpus = reading.read(data)
+    check_outputs([output], [*data, *estimator.files.values()])
+    corpus = reading.read(*data)
     if corpus.split and "test" in corpus.split and not all_rows:
         note(f"Leaving out {corpus.split.count('test'):,} test rows; --all-rows keeps them.")
         corpus = corpus.take(row for row, part in enumerate(corpus.split) if part != "test")

@@ -3,6 +3,6 @@
 from compsent.corpus.cleaning import Cleaning
 from compsent.corpus.documents import Corpus
 from compsent.corpus.reading import read_corpus
-from compsent.corpus.streaming import read_texts, stream_rows, stream_texts
+from compsent.corpus.streaming import stream_rows, stream_texts
 
-__all__ = ["Cleaning", "Corpus", "read_corpus", "read_texts", "stream_rows", "stream_texts"]
+__all__ = ["Cleaning", "Corpus", "read_corpus", "stream_rows", "stream_texts"]

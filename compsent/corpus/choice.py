@@ -15,7 +15,7 @@ class Request:
     """The columns that the user named, for each purpose."""
 
     text: list[str]
-    label: list[str]
+    label: list[str] | None  # None if no labels are to be read
     second: list[str]
     group: list[str]
     expected: tuple[str, ...] | None  # for a test set, the text columns of the training data
@@ -33,7 +33,7 @@ class ChosenColumns:
 def choose(table: DataTable, request: Request, notes: list[str]) -> ChosenColumns:
     tool_labels = add_tool_labels(table, notes)
     columns = Columns(table)
-    text, label, second = map(columns.take, (request.text, request.label, request.second))
+    text, label, second = map(columns.take, (request.text, request.label or [], request.second))
     try:
         group = columns.take(request.group)
     except InputError:
@@ -41,6 +41,8 @@ def choose(table: DataTable, request: Request, notes: list[str]) -> ChosenColumn
             raise
         group = []  # a test set needs no groups
     text = text or columns.take_texts(request.expected or ())
+    if request.label is None:
+        return ChosenColumns(text, [], group)
     for other, role in ((text, "text"), (group, "group")):
         if both := set(label).intersection(other):
             raise InputError(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from compsent.corpus import names
@@ -48,23 +47,26 @@ def read_corpus(
     separator between the labels in a cell.
 
     `scale` maps ratings out of `source_scale` to 2, 3 or 5 classes. `keep_labels` (`"pos,neg"`)
-    and `where` (`"domain=books"`) select rows. With `labelled=False`, labels may be missing. A
-    test set read `like` its training corpus gets the same text columns and spellings.
+    and `where` (`"domain=books"`) select rows. With `labelled=False`, labels may be missing, and
+    `label_column=False` ignores them. A test set read `like` its training corpus gets the same text
+    columns and spellings.
     """
     given_scales = [int(points) for points in as_strings(source_scale)]
     check_scales(scale, given_scales)
     conditions, kept = _conditions(where), as_strings(keep_labels)
-    named = [as_strings(n) for n in (text_column, label_column, second_label_column, group_column)]
     request = Request(
-        text=named[0],
-        label=named[1],
-        second=named[2],
-        group=named[3],
+        text=as_strings(text_column),
+        label=None if label_column is False else as_strings(label_column),
+        second=as_strings(second_label_column),
+        group=as_strings(group_column),
         expected=like.text_columns if like else None,
         rated=bool(scale),
         labelled=labelled or bool(scale or kept),
     )
-    hints = Hints(encoding, tuple(chain(*named)), request.expected or (), request.label == ["1"])
+    if request.label is None and request.labelled:
+        raise InputError("label_column=False reads no labels; give labelled=False too")
+    named = (*request.text, *(request.label or ()), *request.second, *request.group)
+    hints = Hints(encoding, named, request.expected or (), label_first=request.label == ["1"])
     loaded = load(source, labels, hints, request)
     table, choice = loaded.table, loaded.choice
 

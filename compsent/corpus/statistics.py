@@ -1,6 +1,7 @@
 """The corpus analysis of Ziegelmayer and Schrader (2012, section 2.1), and duplicates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,18 +17,20 @@ _SENTENCE = re.compile(r"\w[^.?!。？！]*")
 
 def analyse(corpus: Corpus) -> dict[str, Any]:
     """Figures of the texts as read, for the whole corpus and for each class."""
-    tallies = {label: _Tally() for label in corpus.classes or [""]}
-    for text, label in zip(corpus.texts, corpus.labels or [""] * len(corpus), strict=True):
-        tallies[label].add(text)
+    # A document with several labels, or with none, is tallied once, under all that it has.
+    labels = [tuple(sorted(own)) if corpus.multi_label else (own,) for own in corpus.labels]
+    tallies: defaultdict[tuple[str, ...], _Tally] = defaultdict(_Tally)
+    for text, own in zip(corpus.texts, labels or [()] * len(corpus), strict=True):
+        tallies[own].add(text)
     repeated = [group for group in corpus.copies() if len(group) > 1]
     conflicts = [
         {
             "rows": [corpus.rows[i] for i in group],
-            "labels": labels,
+            "labels": [corpus.labels[i] for i in group],
             "text": corpus.texts[group[0]][:60],
         }
         for group in repeated
-        if corpus.labels and len(set(labels := [corpus.labels[i] for i in group])) > 1
+        if labels and len({labels[i] for i in group}) > 1
     ]
     return {
         "name": corpus.name,
@@ -37,7 +40,12 @@ def analyse(corpus: Corpus) -> dict[str, Any]:
         **_groups(corpus),
         "conflicting_labels": len(conflicts),
         "conflicts": conflicts,
-        "per_class": {label: _figures([tallies[label]]) for label in corpus.classes},
+        "per_class": {
+            label: _figures([tally for own, tally in tallies.items() if label in own])
+            for label in corpus.classes
+        },
+        "multi_label": corpus.multi_label,
+        "skipped": dict(corpus.skipped),
     }
 
 

@@ -10,7 +10,6 @@ from compsent.corpus.columns import Columns
 from compsent.corpus.forms import open_source
 from compsent.corpus.records import Hints, Origin, Records, Row
 from compsent.corpus.tables import DataTable, as_document, is_document
-from compsent.errors import InputError
 
 Note = Callable[[str], object]
 
@@ -71,13 +70,6 @@ def stream_rows(
 def stream_texts(source: Any, **options: Any) -> Iterator[str]:
     """The texts of `stream_rows`."""
     return (row.text for row in stream_rows(source, **options))
-
-
-def read_texts(source: Any, note: Note = lambda line: None) -> list[str]:
-    """Every text that is not empty, whether or not its row has a label."""
-    if texts := [text for text in stream_texts(source, note=note) if text.strip()]:
-        return texts
-    raise InputError(f"{source} is empty; it needs a row for each document")
 
 
 def _first_rows(records: Records, wanted: Sequence[str]) -> list[Row]:

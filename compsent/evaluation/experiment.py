@@ -41,6 +41,8 @@ class Experiment:
         seed: int | None,
     ) -> Self:
         """Use `test` if given, else the data's own folds or split, else new folds."""
+        for each in (corpus, test or corpus):
+            each.check_single_label()
         if len(corpus.classes) < 2:
             raise InputError(f"{corpus.name} needs labels of at least two classes")
         if test is not None:
@@ -155,6 +157,7 @@ def _joined(train: Corpus, test: Corpus) -> Corpus:
         texts=train.texts + test.texts,
         labels=train.labels + test.labels,
         rows=train.rows + test.rows,
+        origins=train.origins and test.origins and train.origins + test.origins,
         folds=None,
         split=["train"] * len(train) + ["test"] * len(test),
         ratings=test.ratings and [np.nan] * len(train) + test.ratings,

@@ -54,6 +54,7 @@ def opinion_words(
     model = extractor if isinstance(extractor, Extractor) else None
     language = Romip(language=language).language  # checks the code
     corpus = reviews if isinstance(reviews, Corpus) else read_corpus(reviews)
+    corpus.check_single_label()
     rated = Reviews(_cleaned(corpus), corpus.ratings or corpus.labels, language, min_count)
 
     notes: list[str] = []
@@ -76,9 +77,10 @@ def _cleaned(corpus: Corpus) -> list[str]:
 def _collection(source: Corpus | Any, notes: list[str]) -> list[str]:
     if source is None:
         return []
-    corpus = source if isinstance(source, Corpus) else read_corpus(source, labelled=False)
-    notes += corpus.notes
-    return _cleaned(corpus)
+    if not isinstance(source, Corpus):
+        source = read_corpus(source, label_column=False, labelled=False)
+    notes += source.notes
+    return _cleaned(source)
 
 
 def _labels(

@@ -22,7 +22,7 @@ class File(Option[str]):
 
 def read_documents(path: str) -> list[str]:
     """The texts in the file that a `File` option names, in any form that compsent reads."""
-    return read_corpus(path, labelled=False).texts
+    return read_corpus(path, label_column=False, labelled=False).texts
 
 
 def read_columns(path: str, text: str, label: str) -> list[tuple[str, str]]:

@@ -36,6 +36,8 @@ def line(record: Record) -> str:
     cells = [str(record["label"]), *(f"{k}={p:.3f}" for k, p in chances[:_MOST_CLASSES_SHOWN])]
     if "strength" in record:
         cells += [f"strength={record['strength']:+.3f}", f"towards={record['towards']}"]
+    if "file" in record:
+        cells.append(f"file={record['file']}")
     return "\t".join(map(printable, cells)) + "\n"
 
 

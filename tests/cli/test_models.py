@@ -96,3 +96,20 @@ def test_standard_streams_that_cannot_serve_get_one_line(command, message, tmp_p
     [error] = done.stderr.splitlines()
     assert message in error
     assert (tmp_path / "data.csv").read_text() == rows
+
+
+def test_several_paths_to_train_and_a_folder_to_predict(cli, tmp_path):
+    (tmp_path / "in").mkdir()
+    texts = {"pos.txt": "fine\ngood\n", "neg.txt": "poor\nbad\n", "in/10": "a", "in/2": "b"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    assert "neg (2), pos (2)" in cli("train", "pos.txt", "neg.txt", "-b", "ppm", "-o", "m").stderr
+    lines = cli("predict", "m", "in").stdout.splitlines()
+    assert [line.split("\t")[-1] for line in lines] == ["file=2", "file=10"]
+
+
+def test_predict_reads_the_column_that_was_trained_on(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("Title,text,label\n" + "good,awful,pos\nawful,good,neg\n" * 4)
+    cli("train", "a.csv", "--text-column", "title", "-b", "ppm", "-o", "m")
+    lines = cli("predict", "m", "a.csv").stdout.splitlines()
+    assert [line.split("\t")[0] for line in lines] == ["pos", "neg"] * 4

@@ -64,6 +64,12 @@ def test_doubtful_labels_that_are_not_needed_are_a_note(kinds, note):
     assert note in corpus.notes[-1]
 
 
+def test_labels_can_be_ignored(refusal):
+    rows = {"text": ["a", "b"], "label": ["x", None]}
+    assert read_corpus(rows, label_column=False, labelled=False).texts == ["a", "b"]
+    assert "give labelled=False too" in refusal(rows, label_column=False)
+
+
 def test_a_nearly_empty_column_is_no_rival(pairs):
     rows = table(v1="class", v2="prose")
     rows[3]["v3"], rows[9]["v3"] = "and tell all your friends", "or later if it rains"

@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from compsent.corpus import read_texts, stream_rows, stream_texts
+from compsent.corpus import stream_rows, stream_texts
 from compsent.errors import InputError
 
 
@@ -118,12 +118,6 @@ def test_the_columns_are_those_of_the_model(save, options, text, told):
 def test_an_unnamed_column_is_judged_by_more_than_one_row(save):
     path = save("a1,Terrible\n" + "".join(f"a{i},It works very well\n" for i in range(2, 9)))
     assert next(stream_texts(path, trained_on=["column 2"])) == "Terrible"
-
-
-def test_texts_alone_need_no_labels(save):
-    assert read_texts(save("text,label\na,x\n\nb,\n")) == ["a", "b"]
-    with pytest.raises(InputError, match="is empty"):
-        read_texts(save("\n"))
 
 
 def test_a_row_comes_with_its_cells_and_its_place(save):
