@@ -38,6 +38,11 @@ class CrossEntropyEstimator(ABC):
     slow_to_estimate: ClassVar[bool] = False
     """True if fitting is cheap beside estimating, so that workers should share out a fold."""
 
+    learns_several_labels: ClassVar[bool] = False
+    """True if `prepare(texts).fit_examples` takes `Examples` that have `memberships`, and then
+    gives each class a margin that is positive for its documents. Otherwise, compsent fits the
+    backend to each class against the rest."""
+
     paper_options: ClassVar[Mapping[str, object]] = {}
     """What `--protocol paper` sets, unless the user does."""
 

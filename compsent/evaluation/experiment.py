@@ -88,9 +88,14 @@ class Experiment:
         return found
 
     @cached_property
+    def split_classes(self) -> list[list[str]]:
+        """For each split, the labels that it trains on."""
+        return [sorted(set(labels)) for labels in self.training_labels]
+
+    @cached_property
     def trained_classes(self) -> list[str]:
         """The labels that some split trains on."""
-        return sorted(set().union(*self.training_labels))
+        return sorted(set().union(*self.split_classes))
 
     @property
     def positive_class(self) -> str | None:

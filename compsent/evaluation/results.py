@@ -11,9 +11,10 @@ import numpy as np
 from compsent.arrays import Mask, Rows, take
 from compsent.errors import InputError
 from compsent.evaluation import significance
+from compsent.evaluation.answers import Answers
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.metrics import Metrics, Scheme, confusion
-from compsent.evaluation.running import Answers, Entry
+from compsent.evaluation.running import Entry
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,18 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import groupby
 from math import ceil
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
-from compsent.arrays import Floats, Rows, take
+from compsent.arrays import take
 from compsent.errors import InputError, describe
 from compsent.estimator import CrossEntropyEstimator
+from compsent.evaluation.answers import Answers, Scored, answer
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.workers.cluster import remote_slots
 from compsent.evaluation.workers.process import Worker, WorkerError
@@ -45,17 +47,6 @@ class Resources:
     jobs: int | None = None  # all cores by default
     client: Any = None  # a Dask client, or a scheduler's address
     progress: Callable[[int, int], None] | None = None  # given tasks done and tasks in all
-
-
-@dataclass(frozen=True)
-class Answers:
-    """What one backend said of each test document, in the order of `Plan.tested`."""
-
-    scores: Floats  # NaN for a class that the document's split did not train on
-    predicted: Rows
-    ratio: Floats  # NaN unless two classes were trained on
-    seconds: list[float]  # for each split, added up over workers
-    details: list[dict[str, float | str]] = field(default_factory=list)
 
 
 def entries(backends: Backends, *, paper: bool = False) -> list[Entry]:
@@ -109,7 +100,7 @@ def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> 
             unfinished = (n for n, total in enumerate(totals) if len(pieces[n]) < total)
             errors = dict.fromkeys(unfinished, INTERRUPTED) | errors
     return [
-        errors.get(number) or _gather(experiment, entry.estimator, pieces[number])
+        errors.get(number) or answer(experiment, entry.estimator, _joined(pieces[number]))
         for number, entry in enumerate(rows)
     ]
 
@@ -126,7 +117,7 @@ def _tasks(
     experiment: Experiment, backend: int, estimator: CrossEntropyEstimator, workers: int
 ) -> list[Task]:
     pickled, splits, tasks = cloudpickle.dumps(estimator), experiment.plan.splits, []
-    rule = experiment.method.rule
+    method = experiment.method
     for number, (split, examples) in enumerate(zip(splits, experiment.examples, strict=True)):
         if examples is None:
             continue
@@ -136,8 +127,8 @@ def _tasks(
             shared_out = min(ceil(4 * workers / len(splits)), size // _SMALLEST_SLICE)
             slices = max(1, shared_out, ceil(size / _LARGEST_SLICE))
         step = ceil(len(split.test) / slices)
-        hold_out = pipeline.labels_need_hold_out(estimator, rule, experiment.evidence[number])
-        whole = Task(backend, number, pickled, examples, split.test, 0, rule, hold_out)
+        hold_out = pipeline.labels_need_hold_out(estimator, method, experiment.evidence[number])
+        whole = Task(backend, number, pickled, examples, split.test, 0, method, hold_out)
         tasks += [
             replace(whole, test=split.test[start : start + step], start=start)
             for start in range(0, len(split.test), step)
@@ -145,29 +136,16 @@ def _tasks(
     return tasks
 
 
-def _gather(
-    experiment: Experiment, estimator: CrossEntropyEstimator, pieces: list[tuple[Task, Piece]]
-) -> Answers:
-    """Join the slices and decide. A split that trained on one class alone predicts that class."""
-    predicted = experiment.majority.copy()
-    scores = np.full((len(predicted), len(experiment.classes)), np.nan)
-    outcome = Answers(scores, predicted, np.full(len(predicted), np.nan), [])
-    positive = experiment.method.positive_among(experiment.trained_classes)
-    pieces = sorted(pieces, key=lambda pair: pair[0].start)
-    for number, part in enumerate(experiment.plan.parts):
-        own = [(task, piece) for task, piece in pieces if task.split == number]
-        outcome.seconds.append(sum(piece.seconds for _, piece in own))
-        outcome.details.append(own[0][1].details if own else {})
-        if own and (decision := own[0][1].decision):
-            columns = experiment.numbered(own[0][0].examples.classes)
-            raw = np.concatenate([piece.scores for _, piece in own])
-            found = pipeline.predict(
-                estimator, decision, raw, experiment.evidence[number], positive
-            )
-            scores[part, columns], predicted[part] = raw, columns[found.best]
-            if found.strength is not None:
-                outcome.ratio[part] = found.strength
+def _joined(pieces: list[tuple[Task, Piece]]) -> dict[int, Scored]:
+    """Each split's slices as one."""
+    found = {}
     # Each worker that helps prepares the corpus again, but how many do is not the backend's doing.
-    preparing = [piece.preparing_seconds for _, piece in pieces if piece.preparing_seconds]
-    outcome.seconds[0] += min(preparing, default=0)
-    return outcome
+    preparing = min((p.preparing_seconds for _, p in pieces if p.preparing_seconds), default=0)
+    pieces = sorted(pieces, key=lambda pair: (pair[0].split, pair[0].start))
+    for split, pairs in groupby(pieces, key=lambda pair: pair[0].split):
+        own = [piece for _, piece in pairs]
+        assert own[0].decision
+        scores = np.concatenate([piece.scores for piece in own])
+        seconds, preparing = preparing + sum(piece.seconds for piece in own), 0
+        found[split] = Scored(own[0].decision, scores, seconds, own[0].details)
+    return found

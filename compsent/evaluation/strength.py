@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from compsent.evaluation.answers import Answers
 from compsent.evaluation.experiment import Experiment
-from compsent.evaluation.running import Answers
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Classifier:
         """Fit on cleaned texts, each of which is an example."""
         positive = method.positive_among(examples.classes)  # refuses a bad name before the work
         prepared = estimator.prepare(texts)
-        decision = pipeline.fit(prepared, examples, method.rule, hold_out=True)
+        decision = pipeline.fit(prepared, examples, method, hold_out=True)
         estimator = prepared.fitted()
         source = Source.of(estimator, texts, examples) if estimator.save_state() is None else None
         return cls(estimator, method, decision, alphabet_of(texts), positive, source)

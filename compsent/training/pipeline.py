@@ -1,5 +1,6 @@
 """The two steps that every command shares: examples to a decision, and scores to predictions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,11 @@ from compsent.arrays import Floats, Rows
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
-from compsent.prepared import Prepared
+from compsent.prepared import HeldOut, Prepared
 from compsent.training.decision import FULLY_KNOWN, Decision
 from compsent.training.evidence import Evidence
 from compsent.training.learning import learn_decision
-from compsent.training.method import Rule
+from compsent.training.method import Method
 from compsent.training.scores import ratio
 
 
@@ -30,7 +31,7 @@ class Predictions:
 
 
 def fit(
-    prepared: Prepared[CrossEntropyEstimator], examples: Examples, rule: Rule, *, hold_out: bool
+    prepared: Prepared[CrossEntropyEstimator], examples: Examples, method: Method, *, hold_out: bool
 ) -> Decision:
     """Fit the backend and its decision rule. Without `hold_out`, the best score wins."""
     held_out = None
@@ -39,19 +40,32 @@ def fit(
         check_scores(held_out.scores, len(held_out.positions), len(examples.classes))
     else:
         prepared.fit_examples(examples)
-    lengths = np.array([len(prepared.texts[row]) for row in examples.rows.tolist()])
-    return learn_decision(prepared.estimator, examples, lengths, held_out, rule)
+    return decide(prepared.estimator, prepared.texts, examples, held_out, method)
 
 
-def labels_need_hold_out(estimator: CrossEntropyEstimator, rule: Rule, evidence: Evidence) -> bool:
+def decide(
+    estimator: CrossEntropyEstimator,
+    texts: Sequence[str],
+    examples: Examples,
+    held_out: HeldOut | None,
+    method: Method,
+) -> Decision:
+    """The second half of `fit`, for held-out scores that were computed elsewhere."""
+    lengths = np.array([len(texts[row]) for row in examples.rows.tolist()])
+    return learn_decision(estimator, examples, lengths, held_out, method.rule)
+
+
+def labels_need_hold_out(
+    estimator: CrossEntropyEstimator, method: Method, evidence: Evidence
+) -> bool:
     """Whether held-out scores could change these texts' labels, and not only their probabilities.
 
     The best margin wins, except that the prior has a say in a text that is partly unknown.
     """
     if estimator.discriminative:
         partly_known = (evidence.known > 0) & (evidence.known < FULLY_KNOWN)
-        return rule == "learnt" and bool(partly_known.any())
-    return rule != "best"
+        return method.rule == "learnt" and bool(partly_known.any())
+    return method.rule != "best"
 
 
 def predict(

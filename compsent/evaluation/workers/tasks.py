@@ -16,7 +16,7 @@ from compsent.examples import Examples
 from compsent.prepared import Prepared
 from compsent.training import pipeline
 from compsent.training.decision import Decision
-from compsent.training.method import Rule
+from compsent.training.method import Method
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Task:
     examples: Examples
     test: Rows
     start: int  # of this slice within the split's test rows; the first slice learns the decision
-    rule: Rule
+    method: Method
     hold_out: bool
 
 
@@ -67,7 +67,7 @@ class Scorer:
 
         prepared, decision, began = self._prepared, None, time.perf_counter()
         if task.start == 0:
-            decision = pipeline.fit(prepared, task.examples, task.rule, hold_out=task.hold_out)
+            decision = pipeline.fit(prepared, task.examples, task.method, hold_out=task.hold_out)
         elif task.split != self._split:
             prepared.fit_examples(task.examples)
         self._split = task.split
