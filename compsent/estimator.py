@@ -10,6 +10,7 @@ from compsent.errors import InputError, suggest
 from compsent.examples import number_labels
 from compsent.options import Option
 from compsent.prepared import Prepared
+from compsent.runtime import Runtime, Threads
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,18 @@ class CrossEntropyEstimator(ABC):
     """True if `prepare(texts).fit_examples` takes `Examples` that have `memberships`, and then
     gives each class a margin that is positive for its documents. Otherwise, compsent fits the
     backend to each class against the rest."""
+
+    keeps_case: bool = False
+    """True to get cleaned text with its letter case kept, unless the user sets a case."""
+
+    pretrained: bool = False
+    """True if it knows scripts that its training text lacks, so that their scores count."""
+
+    threaded: bool = False
+    """True if it uses several threads itself. It then runs in a single worker."""
+
+    threads = Threads()
+    """How many threads it may use just now: all cores, outside a comparison."""
 
     paper_options: ClassVar[Mapping[str, object]] = {}
     """What `--protocol paper` sets, unless the user does."""
@@ -96,6 +109,11 @@ class CrossEntropyEstimator(ABC):
     def details(self) -> dict[str, float | str]:
         """Optional: what the last fit chose or left out, for reports."""
         return {}
+
+    def report_progress(self, done: float, total: float) -> None:
+        """Call this during long work, from the thread that compsent called. Any unit will do."""
+        if (listener := Runtime.current().listener) and total > 0:
+            listener(done, total)
 
     def save_state(self) -> State | None:
         """Optional: the fitted model as arrays. With None, a model file holds the training

@@ -45,10 +45,12 @@ class Classifier:
         for name, column in {"labels": labels, "groups": groups}.items():
             if column is not None and len(column) != len(texts):
                 raise InputError(f"got {len(texts)} texts but {len(column)} {name}; give one each")
-        texts, rows = list(map(method.cleaning, texts)), np.arange(len(texts))
-        grouping = Copies(texts, near=method.near_copies).grouping(rows, groups)
-        examples = select_examples(texts, rows, labels, grouping, method.rule)
-        return cls.from_examples(estimator, take(texts, examples.rows), examples.in_order(), method)
+        cleaned, rows = list(map(method.cleaning, texts)), np.arange(len(texts))
+        grouping = Copies(cleaned, near=method.near_copies).grouping(rows, groups)
+        examples = select_examples(cleaned, rows, labels, grouping, method.rule)
+        if (own := method.for_backend(estimator)) != method:
+            cleaned = list(map(own.cleaning, texts))
+        return cls.from_examples(estimator, take(cleaned, examples.rows), examples.in_order(), own)
 
     @classmethod
     def from_examples(

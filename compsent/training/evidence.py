@@ -1,12 +1,13 @@
 """How much a text gives a model to go on, whatever its scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from compsent.arrays import Floats, Rows
+from compsent.estimator import CrossEntropyEstimator
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,12 @@ class Evidence:
     def of(cls, texts: Sequence[str], alphabet: frozenset[str]) -> Self:
         lengths = np.array([len(text) for text in texts], dtype=np.intp)
         return cls(lengths, np.array([_known_share(text, alphabet) for text in texts]))
+
+    def for_backend(self, estimator: CrossEntropyEstimator) -> Self:
+        """A pretrained backend has met every script: only an empty text tells it nothing."""
+        if estimator.pretrained:
+            return replace(self, known=(self.lengths > 0).astype(float))
+        return self
 
 
 def alphabet_of(texts: Sequence[str]) -> frozenset[str]:

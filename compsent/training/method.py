@@ -1,11 +1,12 @@
 """The choices about training that hold for every backend."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, get_args
 
 from compsent.corpus import Cleaning
 from compsent.errors import InputError, suggest
+from compsent.estimator import CrossEntropyEstimator
 from compsent.training.polarity import usual_positive
 
 Rule = Literal["learnt", "best", "median"]
@@ -20,6 +21,7 @@ class Method:
     cleaning: Cleaning = field(default_factory=Cleaning)
     near_copies: bool = True  # whether they form groups, as exact ones always do
     positive: object = None  # of two classes; by default, the one whose name says so
+    case_is_given: bool = False  # by the user, so that it holds for every backend
 
     @classmethod
     def named(
@@ -45,11 +47,17 @@ class Method:
             cleaning = Cleaning("keep", strip_html=False, enabled=False)
         else:
             raise InputError(f"--clean none keeps the letter case, so drop --case {case}")
-        return cls(protocol, rule, cleaning, copies == "near", positive)
+        return cls(protocol, rule, cleaning, copies == "near", positive, case_is_given=bool(case))
 
     @property
     def paper(self) -> bool:
         return self.protocol == "paper"
+
+    def for_backend(self, estimator: CrossEntropyEstimator) -> Self:
+        """With the cleaning that this backend's texts get."""
+        if estimator.keeps_case and not self.case_is_given:
+            return replace(self, cleaning=replace(self.cleaning, case="keep"))
+        return self
 
     def positive_among(self, classes: Sequence[object]) -> int | None:
         """The positive class's position, or None unless there are two classes."""

@@ -63,7 +63,8 @@ def labels_need_hold_out(
     The best margin wins, except that the prior has a say in a text that is partly unknown.
     """
     if estimator.discriminative:
-        partly_known = (evidence.known > 0) & (evidence.known < FULLY_KNOWN)
+        known = evidence.for_backend(estimator).known
+        partly_known = (known > 0) & (known < FULLY_KNOWN)
         return method.rule == "learnt" and bool(partly_known.any())
     return method.rule != "best"
 
@@ -77,7 +78,7 @@ def predict(
 ) -> Predictions:
     """Probabilities and, given the positive class of two, strength."""
     check_scores(scores, len(evidence.lengths), len(decision.prior))
-    strength = None
+    evidence, strength = evidence.for_backend(estimator), None
     if positive is not None:
         strength = np.where(evidence.known > 0, ratio(estimator, scores, positive), 0.0)
     return Predictions(scores, decision.probabilities(estimator, scores, evidence), strength)
