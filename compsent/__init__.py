@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from compsent.registry.hook import hookimpl
     from compsent.registry.specs import create
     from compsent.scikit import TextClassifier, load
+    from compsent.serving.predicting import predict
 
 __all__ = [
     "Attribution",
@@ -37,6 +38,7 @@ __all__ = [
     "hookimpl",
     "load",
     "opinion_words",
+    "predict",
     "read_corpus",
 ]
 
@@ -60,6 +62,7 @@ _HOMES = {
     "hookimpl": "registry.hook",
     "load": "scikit",
     "opinion_words": "lexicon.ranking",
+    "predict": "serving.predicting",
     "read_corpus": "corpus",
 }
 

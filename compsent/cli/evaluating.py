@@ -27,6 +27,9 @@ BackendsOption = Annotated[
         help="Backends and their options. 1..19 and 4/6/8 sweep an option.",
     ),
 ]
+JobsOption = Annotated[
+    int | None, typer.Option("--jobs", "-j", metavar="N", help="Workers. All cores by default.")
+]
 TestOption = Annotated[
     str | None, typer.Option(metavar="DATA", help="Train on all of DATA, and test on this.")
 ]
@@ -78,9 +81,7 @@ class Folding:
 
 @dataclass(frozen=True)
 class Working:
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", metavar="N", help="Workers. All cores by default.")
-    ] = None
+    jobs: JobsOption = None
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None

@@ -4,11 +4,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from compsent.errors import InputError, describe
+from compsent.files import check_outputs
 from compsent.report.escaping import printable, to_json
 from compsent.report.table import Table
 
@@ -21,6 +23,24 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option(case_sensitive=False, help="How to print results.")]
+
+
+OutputOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write .csv, .tsv, .jsonl, .json, .parquet or .xlsx."
+    ),
+]
+
+
+def check_output(output: Path | None, format: str | None, inputs: list[Path | str | None]) -> None:
+    """Refuse, before the work, a file that cannot be written as asked."""
+    from compsent.report.records import check_suffix, format_of
+
+    check_suffix(output)
+    if output and format and not format_of(output).startswith(format):
+        raise InputError(f"the suffix of {output} sets its format; drop --format {format}")
+    check_outputs([output], inputs)
 
 
 def note(*lines: str) -> None:

@@ -3,21 +3,25 @@
 import os
 import select
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from compsent.cli.output import blaming, note
+from compsent.cli.evaluating import JobsOption
+from compsent.cli.output import OutputOption, blaming, check_output, note
 from compsent.cli.reading import EncodingOption, TextColumnOption
-from compsent.corpus import stream_rows
+from compsent.corpus.streaming import open_rows
 from compsent.errors import InputError
+
+if TYPE_CHECKING:
+    from compsent.serving.labelling import Labelling
 
 ModelArgument = Annotated[Path, typer.Argument(metavar="MODEL", help="From `compsent train`.")]
 
-_BATCH_TEXTS, _BATCH_CHARACTERS = 10_000, 2_000_000
+_CLASSES_IN_A_LINE = 5
 
 
 def predict(
@@ -29,63 +33,70 @@ def predict(
     text: Annotated[
         list[str] | None, typer.Option(help="A text to classify. May be repeated.")
     ] = None,
+    keep: Annotated[
+        str | None,
+        typer.Option(metavar="all|COL,COL", help="Give back these columns, with a label added."),
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="K", help="Give only the K likeliest classes.")
+    ] = None,
+    output: OutputOption = None,
     text_column: TextColumnOption = None,
     encoding: EncodingOption = None,
     format: Annotated[
-        Literal["table", "json", "csv"], typer.Option(help="How to print results.")
-    ] = "table",
+        Literal["table", "json", "csv"] | None,
+        typer.Option(help="How to print results. By default table, or csv with --keep."),
+    ] = None,
+    jobs: JobsOption = None,
 ) -> None:
     """Classify texts: one row out for each row in, in order."""
-    from compsent.report import predictions, records
+    from compsent.serving.labelling import Labelling
+    from compsent.serving.predicting import columns_to_keep
     from compsent.storage import model_file
 
     if text and file:
         raise InputError("give either FILE or --text, not both")
+    source = None if text else file or "-"
+    check_output(output, format, [model, source])
+    format = format or ("csv" if keep else "table")
+    if format == "table" and keep:
+        raise InputError("--keep needs columns to fill; give --format csv or json")
+    if format == "table" and not output and top is None:
+        top = _CLASSES_IN_A_LINE
     classifier = model_file.load(model)
-    files: deque[str] = deque()  # of a folder's texts that are read, and not yet printed
-
-    def read() -> Iterator[str]:
-        for row in stream_rows(
-            file or "-",
-            text_column=text_column,
-            trained_on=classifier.text_columns,
-            encoding=encoding,
-            note=note,
-        ):
-            if row.file:
-                files.append(row.file)
-            yield row.text
-
-    texts = text or read()
-    is_piped = not text and file in (None, "-") and os.name == "posix"
-
-    def classified() -> Iterator[records.Record]:
-        for batch in _batches(texts, _input_has_paused if is_piped else lambda: False):
-            with blaming(type(classifier.estimator).__name__):
-                found = classifier.classify(batch)
-            for record in predictions.records(classifier, found):
-                yield record | {"file": files.popleft()} if files else record
-            sys.stdout.flush()
-
-    writers = {"json": records.json_lines, "csv": records.csv_lines}
-    lines = (
-        writers[format](classified()) if format in writers else map(predictions.line, classified())
-    )
-    sys.stdout.writelines(lines)
+    backend = type(classifier.estimator).__name__
+    has_paused = _input_has_paused if source == "-" and os.name == "posix" else lambda: False
+    with open_rows(
+        source or text,
+        text_column=text_column if source else None,
+        trained_on=classifier.text_columns if source else (),
+        encoding=encoding,
+        note=note if source else lambda line: None,
+    ) as rows:
+        labelling = Labelling(classifier, rows, columns_to_keep(keep), top, jobs, note, has_paused)
+        if output:
+            with blaming(backend):
+                labelling.write(output)
+            note(f"Wrote {output}.")
+            return
+        exact = bool(keep) and not sys.stdout.isatty()
+        with closing(_chunks(labelling, format, backend, exact=exact)) as chunks:
+            for chunk in chunks:
+                print(chunk, end="", flush=True)
 
 
-def _batches(texts: Iterable[str], has_paused: Callable[[], bool]) -> Iterator[list[str]]:
-    """Bounded batches. One ends early where the sender may be waiting for its answer."""
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        batch.append(text)
-        size += len(text)
-        if len(batch) >= _BATCH_TEXTS or size >= _BATCH_CHARACTERS or has_paused():
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _chunks(
+    labelling: "Labelling", format: str, backend: str, *, exact: bool
+) -> Generator[str, None, None]:
+    from compsent.report import predictions, records
+    from compsent.report.writing.blocks import rows_of
+
+    with blaming(backend), closing(labelling.blocks(nested=format != "csv")) as blocks:
+        if format == "table":
+            yield from ("".join(map(predictions.line, rows_of(block))) for block in blocks)
+        else:
+            format, regular = format.replace("json", "jsonl"), labelling.is_regular
+            yield from records.text_chunks(format, blocks, regular=regular, note=note, exact=exact)
 
 
 def _input_has_paused() -> bool:

@@ -1,6 +1,8 @@
 """Texts to predict: one for each row of the input, in bounded memory."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -8,7 +10,8 @@ from compsent.corpus import names
 from compsent.corpus.cells import as_strings, counted, filled, quoted
 from compsent.corpus.columns import Columns
 from compsent.corpus.forms import open_source
-from compsent.corpus.records import Hints, Origin, Records, Row
+from compsent.corpus.forms.streams import naming_trouble
+from compsent.corpus.records import Grid, Hints, Origin, Records, Row
 from compsent.corpus.tables import DataTable, as_document, is_document
 
 Note = Callable[[str], object]
@@ -33,14 +36,25 @@ class InputRow(NamedTuple):
         return self.origin.place(self.number)
 
 
-def stream_rows(
+@dataclass(frozen=True)
+class RowStream:
+    """An open source. `rows` can be gone through once."""
+
+    source: str
+    form: str
+    rows: Iterator[InputRow]
+    header: list[str] | None  # None where any row may bring a new column, as in JSON
+
+
+@contextmanager
+def open_rows(
     source: Any,
     *,
     text_column: str | int | Sequence[str | int] | None = None,
     trained_on: Sequence[str] = (),
     encoding: str | None = None,
     note: Note = lambda line: None,
-) -> Iterator[InputRow]:
+) -> Iterator[RowStream]:
     """Exactly one row for each row of any source, in order, empty rows too.
 
     The text is that of `text_column`, or else of the columns that a model was `trained_on`, or
@@ -49,10 +63,37 @@ def stream_rows(
     """
     named = as_strings(text_column)
     hints = Hints(encoding, tuple(named), tuple(trained_on), streaming=True)
-    with open_source(source, hints) as records:
-        first = _first_rows(records, named or trained_on or ["text"])
+    with closing(_held_open(source, hints)) as held:
+        records = next(held)
+        header = records.rows.columns if isinstance(records.rows, Grid) else None
+        with naming_trouble(records.source):
+            first = _first_rows(records, named or trained_on or ["text"])
+        if records.is_plain:
+            header = list(first[0][2]) if first else ["text"]
         columns = _text_columns(records, first, named, trained_on, note)
-        empty, first_empty = 0, ""
+        yield RowStream(records.source, records.form, _rows(records, first, columns, note), header)
+
+
+def stream_rows(source: Any, **options: Any) -> Iterator[InputRow]:
+    """The rows of `open_rows`."""
+    with open_rows(source, **options) as stream:
+        yield from stream.rows
+
+
+def stream_texts(source: Any, **options: Any) -> Iterator[str]:
+    """The texts of `stream_rows`."""
+    return (row.text for row in stream_rows(source, **options))
+
+
+def _held_open(source: Any, hints: Hints) -> Generator[Records, None, None]:
+    """Shields the source from the caller's errors, which it would report as its own."""
+    with open_source(source, hints) as records:
+        yield records
+
+
+def _rows(records: Records, first: list[Row], columns: list[str], note: Note) -> Iterator[InputRow]:
+    empty, first_empty = 0, ""
+    with naming_trouble(records.source):
         for origin, number, cells in chain(first, records.rows):
             text: Any = cells.get(columns[0])
             if len(columns) > 1 or not is_document(text):
@@ -61,15 +102,10 @@ def stream_rows(
             if not text or text.isspace():
                 empty, first_empty = empty + 1, first_empty or origin.place(number)
             yield InputRow(text, cells, origin, number)
-        for line in records.notes:
-            note(line)
-        if empty:
-            note(f"Kept {counted(empty, 'row')} with no text, from {first_empty}.")
-
-
-def stream_texts(source: Any, **options: Any) -> Iterator[str]:
-    """The texts of `stream_rows`."""
-    return (row.text for row in stream_rows(source, **options))
+    for line in records.notes:
+        note(line)
+    if empty:
+        note(f"Kept {counted(empty, 'row')} with no text, from {first_empty}.")
 
 
 def _first_rows(records: Records, wanted: Sequence[str]) -> list[Row]:

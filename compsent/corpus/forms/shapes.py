@@ -1,6 +1,7 @@
 """The shapes in which lists and objects hold a row, or a whole table."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, reduce
 from itertools import chain
 from typing import Any
 
@@ -27,19 +28,41 @@ def cells_of(item: Any) -> dict[str, Any]:
         item = {f"column {number}": value for number, value in enumerate(item, 1)}
     if not isinstance(item, dict | Mapping):
         return {} if item is None else {"text": item}
-    return _flattened(item, "", _DEEPEST)
+    return _flattened(item, ())
 
 
-def _flattened(item: Mapping[Any, Any], prefix: str, depth: int) -> dict[str, Any]:
+class NestedName(str):
+    """A name such as `review.text`, which remembers the keys that lead to its cell."""
+
+    path: tuple[str, ...]
+
+
+@lru_cache(1024)
+def _nested_name(path: tuple[str, ...], *unsaid: str) -> NestedName:
+    name = NestedName(".".join(path))
+    name.path = path + unsaid
+    return name
+
+
+def _flattened(item: Mapping[Any, Any], above: tuple[str, ...]) -> dict[str, Any]:
     cells: dict[str, Any] = {}
     for key, value in item.items():
-        if not isinstance(value, dict) or not depth:
-            cells[f"{prefix}{key}"] = value
+        if not (isinstance(value, dict) and value) or len(above) == _DEEPEST:
+            cells[_nested_name((*above, f"{key}")) if above else f"{key}"] = value
         elif value.keys() == {"choices"}:  # how Label Studio wraps several labels
-            cells[f"{prefix}{key}"] = value["choices"]
+            cells[_nested_name((*above, f"{key}"), "choices")] = value["choices"]
         else:
-            cells |= _flattened(value, f"{prefix}{key}.", depth - 1)
+            cells |= _flattened(value, (*above, f"{key}"))
     return cells
+
+
+def nested_again(cells: dict[str, Any]) -> dict[str, Any]:
+    """The reverse of `cells_of`: the objects inside an item are whole again."""
+    item: dict[str, Any] = {}
+    for name, cell in cells.items():
+        *above, last = name.path if isinstance(name, NestedName) else [name]
+        reduce(lambda outer, key: outer.setdefault(key, {}), above, item)[last] = cell
+    return item
 
 
 def rows_in(

@@ -23,6 +23,8 @@ def read_workbook(data: bytes, source: str, hints: Hints) -> Records:
     sheets: dict[str, list[Row]] = {}
     notes: dict[str, list[str]] = {}
     for name, grid in _load(data, source).items():
+        if hints.streaming:  # its cells may be written out again
+            grid = [list(map(_as_typed, row)) for row in grid]
         width, notes[name] = max(map(len, grid), default=0), []
         if rows := list(name_cells(enumerate(grid, 1), width, ROW, source, hints, notes[name])):
             sheets[name] = rows
@@ -39,6 +41,13 @@ def read_workbook(data: bytes, source: str, hints: Hints) -> Records:
         row for name in chosen for row in within(f"sheet {name}", sheets[name], {"sheet": name})
     )
     return Records(source, f"sheets {listed(map(quoted, chosen))}", aligned(joined, told), told)
+
+
+def _as_typed(cell: Any) -> Any:
+    """The library gives every number as a float, and an empty cell as text."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return None if cell == "" else cell
 
 
 def _columns(rows: list[Row]) -> set[str]:

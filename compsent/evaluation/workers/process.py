@@ -17,7 +17,8 @@ from typing import Generic, TypeVar
 
 import cloudpickle
 
-from compsent.errors import describe
+from compsent.errors import InputError, describe
+from compsent.runtime import cores
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -34,6 +35,13 @@ serve()
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 # Have glibc keep freed memory for the next fold's arrays, which saves a quarter of their time.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
+
+
+def count_jobs(asked: int | None) -> int:
+    """How many workers `--jobs` allows."""
+    if asked is not None and asked < 1:
+        raise InputError(f"--jobs must be 1 or more, not {asked}")
+    return asked or cores()
 
 
 class WorkerError(Exception):

@@ -1,0 +1,1 @@
+"""A trained model at work on a user's table."""
