@@ -75,6 +75,7 @@ def compare(
     backends: Backends = "ppmd,zlib,fk",
     *,
     test: Corpus | Any = None,
+    tune: bool = False,
     folds: int | None = None,
     seed: int | None = None,
     protocol: str = "default",
@@ -86,6 +87,7 @@ def compare(
     scheme: str = "or",
     jobs: int | None = None,
     client: Any = None,
+    journal: PathLike | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Comparison:
     """Evaluate backends on the same folds. The keywords are the options of `compsent compare`.
@@ -99,10 +101,10 @@ def compare(
     method = Method.named(**training)
     if not isinstance(backends, str | Mapping):
         backends = list(backends)  # an iterator could not be read again for the call
-    rows = entries(backends, paper=method.paper)
+    rows = entries(backends, paper=method.paper, tune=tune)
     data = {"corpus": corpus, "test": test}
     paths = {name: os.fspath(d) for name, d in data.items() if isinstance(d, str | os.PathLike)}
-    options = {"folds": folds, "seed": seed, **training, "scheme": scheme}
+    options = {"tune": tune, "folds": folds, "seed": seed, **training, "scheme": scheme}
     call = _call(paths, backends, test is not None, options)
     files = [*paths.values(), *(file for row in rows for file in row.estimator.files.values())]
     inputs = [Path(file).absolute() for file in files]
@@ -110,7 +112,7 @@ def compare(
         corpus = read_corpus(corpus)
     if test is not None and not isinstance(test, Corpus):
         test = read_corpus(test, like=corpus)
-    resources = Resources(jobs, client, progress)
+    resources = Resources(jobs, client, progress, journal)
     found = evaluate(
         corpus, rows, method, resources, test=test, folds=folds, seed=seed, scheme=Scheme(scheme)
     )

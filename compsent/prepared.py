@@ -1,7 +1,7 @@
 """An estimator bound to one list of texts, so that folds can be named by row numbers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -59,7 +59,10 @@ class Prepared(Generic[E_co]):
         return holding_out.in_parts(examples, self.texts)
 
     def fit_holding_out(self, examples: Examples, plan: HoldOut) -> Floats:
-        """Score each part of `plan` without it, and end as `fit_examples` does."""
+        """Score each part of `plan` without it, and end as `fit_examples` does.
+
+        A score must not depend on what else the plan holds, since workers share a plan out.
+        """
         scores = [np.empty((0, len(examples.classes)))]
         for part in plan.parts:
             self.fit_examples(examples.without(part.removed))
@@ -76,11 +79,33 @@ class Prepared(Generic[E_co]):
 
     def hold_out(self, examples: Examples) -> HeldOut:
         """Fit, and give the held-out scores that a decision rule learns from."""
-        chooses_its_own = type(self).fit_held_out is not Prepared.fit_held_out
-        if chooses_its_own and examples.group_sizes.max() == 1:
+        if self._chooses_its_own(examples):
             return self.fit_held_out(examples.rows, examples.labels)
         return self._follow_plan(examples)
+
+    def hold_out_share(self, examples: Examples, number: int, count: int) -> HeldOut:
+        """One of `count` shares of `hold_out`, for several workers. In order, they make it up."""
+        overridden = type(self).hold_out is not Prepared.hold_out
+        if count > 1 and not overridden and not self._chooses_its_own(examples):
+            plan = _share(self.plan_hold_out(examples), number, count)
+            return HeldOut(plan.positions, self.fit_holding_out(examples, plan))
+        if number == 0:
+            return self.hold_out(examples)
+        self.fit_examples(examples)
+        return HeldOut(np.empty(0, np.intp), np.empty((0, len(examples.classes))))
+
+    def _chooses_its_own(self, examples: Examples) -> bool:
+        overridden = type(self).fit_held_out is not Prepared.fit_held_out
+        return overridden and examples.group_sizes.max() == 1
 
     def _follow_plan(self, examples: Examples) -> HeldOut:
         plan = self.plan_hold_out(examples)
         return HeldOut(plan.positions, self.fit_holding_out(examples, plan))
+
+
+def _share(plan: HoldOut, number: int, count: int) -> HoldOut:
+    """A run of the plan's positions, so that few parts are cut in two."""
+    own = np.array_split(plan.positions, count)[number]
+    parts = [replace(part, scored=part.scored[np.isin(part.scored, own)]) for part in plan.parts]
+    alone = plan.alone[np.isin(plan.alone, own)]
+    return replace(plan, parts=[part for part in parts if len(part.scored)], alone=alone)

@@ -18,10 +18,10 @@ from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import check_labels
 from compsent.files import PathLike
-from compsent.registry import specs
 from compsent.registry.specs import Spec
 from compsent.storage import model_file
 from compsent.training.classifier import Classifier
+from compsent.training.committee import Committee
 from compsent.training.explanation import Explanation
 from compsent.training.method import Method
 from compsent.training.pipeline import Predictions
@@ -137,17 +137,17 @@ def load(path: PathLike) -> TextClassifier:
     """The fitted classifier in a model file."""
     classifier = model_file.load(path)
     estimator = classifier.estimator
-    backend = specs.identify(estimator)
-    assert backend
-    method, spec = classifier.method, Spec(backend.name, {})
-    unsaid = spec.values(paper=method.paper)
+    method = classifier.method
+    case: str | None = method.cleaning.case
+    if isinstance(estimator, Committee) and estimator.keeps_case and case == "keep":
+        case = "keep" if estimator.cleaning.case == "keep" else None  # which members may fold
     loaded = TextClassifier(
-        str(spec.with_options({k: v for k, v in estimator.options.items() if v != unsaid[k]})),
+        str(Spec.of(estimator, paper=method.paper)),
         protocol=method.protocol,
         rule=method.rule,
         clean="default" if method.cleaning.enabled else "none",
         copies="near" if method.near_copies else "exact",
-        case=method.cleaning.case,
+        case=case,
         positive=method.positive,
     )
     loaded.classifier_, loaded.classes_ = classifier, np.array(estimator.classes)

@@ -77,7 +77,7 @@ def test_an_interrupt_keeps_the_finished_rows(demo):
             raise KeyboardInterrupt
 
     with pytest.raises(compsent.Interrupted) as caught:
-        compsent.compare(demo, {"first": Words(), "second": Words()}, jobs=1, progress=interrupt)
+        compsent.compare(demo, {"first": Words(), "second": Sliced()}, jobs=1, progress=interrupt)
     assert [result.backend for result in caught.value.comparison.results] == ["first"]
 
 

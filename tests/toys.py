@@ -40,6 +40,23 @@ class Sliced(Words):
         return super().estimate(texts)
 
 
+class Cased(Words):
+    """Asks for letter case."""
+
+    keeps_case = True
+
+
+class Counted(Words):
+    """Writes a line to `log` for each fit."""
+
+    log = File("", "Where to write.")
+
+    def learn(self, texts, targets):
+        with Path(self.log).open("a") as log:
+            print(len(texts), file=log)
+        super().learn(texts, targets)
+
+
 class Raises(Words):
     """Raises."""
 
@@ -76,4 +93,5 @@ class Hangs(Words):
 
 @compsent.hookimpl
 def compsent_backends():
-    return {toy.__name__.lower(): toy for toy in (Words, Sliced, Raises, Crashes, Chatters, Hangs)}
+    toys = (Words, Sliced, Cased, Raises, Crashes, Chatters, Hangs)
+    return {toy.__name__.lower(): toy for toy in toys}

@@ -10,6 +10,7 @@ from compsent.cli.evaluating import (
     Folding,
     TestOption,
     Training,
+    TuneOption,
     Working,
     finish,
     read_both,
@@ -26,6 +27,7 @@ def compare(
     backends: BackendsOption = "ppmd,zlib,fk",
     test: TestOption = None,
     *,
+    tune: TuneOption = False,
     folding: Folding,
     training: Training,
     reading: Reading,
@@ -53,7 +55,7 @@ def compare(
     from compsent.report.records import write_records
 
     method = training.method()
-    rows = entries(backends, paper=method.paper)
+    rows = entries(backends, paper=method.paper, tune=tune)
     reporting.check([data, test], rows, predictions)
     corpus, test_corpus = read_both(reading, data, test)
     with working.resources() as resources:

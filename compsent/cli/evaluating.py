@@ -1,15 +1,16 @@
 """The options and the ending of every command that evaluates backends."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from compsent.cli.output import note
 from compsent.cli.reading import Reading
+from compsent.cli.waiting import waiting
 from compsent.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -33,6 +34,11 @@ JobsOption = Annotated[
 TestOption = Annotated[
     str | None, typer.Option(metavar="DATA", help="Train on all of DATA, and test on this.")
 ]
+TuneOption = Annotated[
+    bool, typer.Option("--tune", help="Pick among a sweep's values inside the training data.")
+]
+
+_QUICKER = "Quicker: --backends mix or fk, or fewer --folds."
 
 
 @dataclass(frozen=True)
@@ -86,35 +92,18 @@ class Working:
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None
 
+    journal: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep finished work here, and reuse what is there."),
+    ] = None
+
     @contextmanager
-    def resources(self) -> Iterator["Resources"]:
-        """On a terminal, with a progress bar for as long as the block runs."""
+    def resources(self, quicker: str = _QUICKER) -> Iterator["Resources"]:
+        """They tell the user how long to wait, for as long as the block runs."""
         from compsent.evaluation.running import Resources
 
-        if not sys.stderr.isatty():
-            yield Resources(self.jobs, self.scheduler)
-            return
-        from rich import progress
-        from rich.console import Console
-
-        with progress.Progress(
-            progress.BarColumn(),
-            progress.TaskProgressColumn(),
-            progress.TimeElapsedColumn(),
-            "so far,",
-            progress.TimeRemainingColumn(),
-            "left",
-            console=Console(stderr=True),
-            transient=True,
-            refresh_per_second=4,
-            speed_estimate_period=3600,
-        ) as bar:
-            task = bar.add_task("", total=None)
-            yield Resources(
-                self.jobs,
-                self.scheduler,
-                lambda done, total: bar.update(task, completed=done, total=total),
-            )
+        with waiting(quicker) as wait:
+            yield Resources(self.jobs, self.scheduler, wait.count, self.journal, wait.watch)
 
 
 def read_both(reading: Reading, data: str | None, test: str | None) -> tuple[Corpus, Corpus | None]:

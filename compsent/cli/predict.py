@@ -13,6 +13,7 @@ import typer
 from compsent.cli.evaluating import JobsOption
 from compsent.cli.output import OutputOption, blaming, check_output, note
 from compsent.cli.reading import EncodingOption, TextColumnOption
+from compsent.cli.waiting import waiting
 from compsent.corpus.streaming import open_rows
 from compsent.errors import InputError
 
@@ -66,13 +67,17 @@ def predict(
     classifier = model_file.load(model)
     backend = type(classifier.estimator).__name__
     has_paused = _input_has_paused if source == "-" and os.name == "posix" else lambda: False
-    with open_rows(
-        source or text,
-        text_column=text_column if source else None,
-        trained_on=classifier.text_columns if source else (),
-        encoding=encoding,
-        note=note if source else lambda line: None,
-    ) as rows:
+    with (
+        waiting("Quicker: a model of mix or fk.") as wait,
+        wait.following_backends().applied(),
+        open_rows(
+            source or text,
+            text_column=text_column if source else None,
+            trained_on=classifier.text_columns if source else (),
+            encoding=encoding,
+            note=note if source else lambda line: None,
+        ) as rows,
+    ):
         labelling = Labelling(classifier, rows, columns_to_keep(keep), top, jobs, note, has_paused)
         if output:
             with blaming(backend):

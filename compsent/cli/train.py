@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from compsent.cli.evaluating import Training
+from compsent.cli.evaluating import Training, TuneOption
 from compsent.cli.groups import with_groups
 from compsent.cli.output import blaming, note
 from compsent.cli.reading import Reading
@@ -28,6 +28,7 @@ def train(
     backend: Annotated[
         str, typer.Option("--backend", "-b", metavar="A:OPTION=VALUE", help="What to train.")
     ] = "mix",
+    tune: TuneOption = False,
     training: Training,
     reading: Reading,
     all_rows: Annotated[
@@ -35,22 +36,26 @@ def train(
     ] = False,
 ) -> None:
     """Train a classifier, and save it as one file."""
-    from compsent.registry.specs import Spec
+    from compsent.cli.training_time import timed_training
+    from compsent.evaluation.entries import entry_to_train
     from compsent.report.details import summarise
     from compsent.storage import model_file
     from compsent.training.classifier import Classifier
 
     method = training.method()
-    estimator = Spec.parse(backend).create(paper=method.paper)
-    check_outputs([output], [*data, *estimator.files.values()])
+    entry = entry_to_train(backend, paper=method.paper, tune=tune)
+    check_outputs([output], [*data, *entry.estimator.files.values()])
     corpus = reading.read(*data)
     if corpus.split and "test" in corpus.split and not all_rows:
         note(f"Leaving out {corpus.split.count('test'):,} test rows; --all-rows keeps them.")
         corpus = corpus.take(row for row, part in enumerate(corpus.split) if part != "test")
-    with blaming(backend):
-        classifier = Classifier.train(estimator, corpus.texts, corpus.labels, method, corpus.groups)
+    with blaming(backend), timed_training(entry.candidates, corpus.texts, corpus.labels):
+        classifier = Classifier.train(
+            entry.estimator, corpus.texts, corpus.labels, method, corpus.groups, entry.rivals
+        )
+    estimator = classifier.estimator
     model_file.save(replace(classifier, text_columns=corpus.text_columns), output)
-    if chosen := summarise([estimator.details()], estimator.options):
+    if chosen := summarise([entry.choice(estimator) | estimator.details()], estimator.options):
         note(f"{backend}: {chosen}")
     if classifier.positive is not None:
         note(

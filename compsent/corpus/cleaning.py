@@ -45,7 +45,11 @@ class Cleaning:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if not text.isascii():
             text = unicodedata.normalize(self.unicode_form, _encodable(text)).replace("\xa0", " ")
-        return _CASES[self.case](text.strip())
+        return self.recased(text.strip())
+
+    def recased(self, text: str) -> str:
+        """The last step alone."""
+        return _CASES[self.case](text)
 
 
 def _without_html(text: str) -> str:

@@ -119,7 +119,7 @@ class Result:
 
     @property
     def options(self) -> dict[str, Any]:
-        return self.entry.estimator.options
+        return self.entry.options
 
     @property
     def accuracy(self) -> float:

@@ -1,43 +1,25 @@
-"""Running backends over an experiment's splits, and gathering what they said."""
+"""Running backends over experiments' splits on one pool of workers."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
-from itertools import groupby
-from math import ceil
+from dataclasses import dataclass
 from typing import Any
 
-import cloudpickle
-import numpy as np
-
-from compsent.arrays import take
-from compsent.errors import InputError, describe
-from compsent.estimator import CrossEntropyEstimator
-from compsent.evaluation.answers import Answers, Scored, answer
+from compsent.evaluation.answers import Answers
+from compsent.evaluation.entries import Backends as Backends
+from compsent.evaluation.entries import Entry as Entry
+from compsent.evaluation.entries import entries as entries
 from compsent.evaluation.experiment import Experiment
-from compsent.evaluation.workers.cluster import remote_slots
-from compsent.evaluation.workers.process import Worker, WorkerError
-from compsent.evaluation.workers.scheduling import Queue, run_tasks
-from compsent.evaluation.workers.tasks import Piece, Scorer, Task
-from compsent.registry.specs import Spec
-from compsent.training import pipeline
+from compsent.evaluation.journal import Journal
+from compsent.evaluation.timekeeping import Standing, Timekeeper
+from compsent.evaluation.workers.cluster import open_pool
+from compsent.evaluation.workers.pool import Pool
+from compsent.evaluation.workers.scheduling import Scheduler
+from compsent.evaluation.workload import INTERRUPTED as INTERRUPTED
+from compsent.evaluation.workload import Workload
+from compsent.files import PathLike
 
-Backends = str | Iterable[str | CrossEntropyEstimator] | Mapping[str, CrossEntropyEstimator]
-INTERRUPTED = "interrupted"
-
-# Characters of test text in a slice: enough to repay a task, few enough to share out evenly.
-_SMALLEST_SLICE, _LARGEST_SLICE = 50_000, 1_000_000
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One row of a comparison."""
-
-    name: str
-    estimator: CrossEntropyEstimator
-    swept: bool = False
+_SECONDS_BETWEEN_REPORTS = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,105 +29,79 @@ class Resources:
     jobs: int | None = None  # all cores by default
     client: Any = None  # a Dask client, or a scheduler's address
     progress: Callable[[int, int], None] | None = None  # given tasks done and tasks in all
-
-
-def entries(backends: Backends, *, paper: bool = False) -> list[Entry]:
-    """Rows from specs, sweeps and estimator objects. Bad options are refused here, at once."""
-    if isinstance(backends, Mapping):
-        return [Entry(name, estimator) for name, estimator in backends.items()]
-    found: list[Entry] = []
-    for backend in backends.split(",") if isinstance(backends, str) else backends:
-        if isinstance(backend, CrossEntropyEstimator):
-            spec = Spec(type(backend).__name__, {}).with_options(backend.changed_options)
-            found.append(Entry(str(spec), backend))
-        elif not isinstance(backend, str):
-            raise InputError(f"{backend!r} is neither a spec nor a CrossEntropyEstimator object")
-        elif backend.strip():
-            specs = Spec.parse(backend).sweep()
-            swept = len(specs) > 1
-            for spec in specs:
-                name = str(spec) if swept else backend.strip()
-                found.append(Entry(name, spec.create(paper=paper), swept))
-    if not found:
-        raise InputError("name at least one backend; `compsent backends` lists them")
-    return found
+    journal: PathLike | None = None  # a folder that keeps finished work
+    watcher: Callable[[Standing], None] | None = None  # is told the time left
 
 
 def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> list[Answers | str]:
     """Each row's outcome, or why it has none. After Ctrl-C, unfinished rows are INTERRUPTED."""
     experiment.method.positive_among(experiment.trained_classes)  # refuse a bad name first
-    pieces: list[list[tuple[Task, Piece]]] = [[] for _ in rows]
-    errors: dict[int, str] = {}
-    with remote_slots(resources.client, experiment.texts) as remote:
-        slots = remote or [Worker(Scorer(experiment.texts)) for _ in range(_jobs(resources.jobs))]
-        queues = []
-        for number, entry in enumerate(rows):
-            try:
-                tasks = _tasks(experiment, number, entry.estimator, len(slots))
-            except Exception as error:  # it cannot be pickled
-                tasks, errors[number] = [], describe(error)
-            queues.append(Queue(deque(tasks), open_to_all=entry.estimator.slow_to_estimate))
-        totals = [len(queue.waiting) for queue in queues]
+    [workload] = run_corpora([[experiment]], 1, rows, resources)
+    return workload.outcomes(0)
+
+
+def run_corpora(
+    corpora: Iterable[Sequence[Experiment]], count: int, rows: Sequence[Entry], resources: Resources
+) -> Iterator[Workload]:
+    """Yield each corpus's work when it is done or, after Ctrl-C, as far as it got.
+
+    A corpus's experiments are asked for only once a worker is free for them. There are about
+    `count` corpora.
+    """
+    journal = Journal(resources.journal) if resources.journal else None
+    with (
+        open_pool(resources.jobs, resources.client) as pool,
+        closing(Scheduler(pool.slots)) as scheduler,
+        closing(Timekeeper(scheduler, count, resources.progress, resources.watcher)) as timekeeper,
+    ):
+        coming = (Workload(own, rows, len(pool.slots), journal) for own in corpora)
+        active: list[Workload] = []
         try:
-            with closing(run_tasks(queues, slots)) as results:
-                for task, result in results:
-                    if isinstance(result, WorkerError):
-                        errors.setdefault(task.backend, str(result))
-                    else:
-                        pieces[task.backend].append((task, result))
-                    if resources.progress:
-                        done = (totals[n] if n in errors else len(p) for n, p in enumerate(pieces))
-                        resources.progress(sum(done), sum(totals))
+            yield from _serve(coming, active, pool, scheduler, timekeeper)
         except KeyboardInterrupt:
-            unfinished = (n for n, total in enumerate(totals) if len(pieces[n]) < total)
-            errors = dict.fromkeys(unfinished, INTERRUPTED) | errors
-    return [
-        errors.get(number) or answer(experiment, entry.estimator, _joined(pieces[number]))
-        for number, entry in enumerate(rows)
-    ]
+            if not active and count == 1:
+                raise
+            scheduler.close()
+            yield from active
 
 
-def _jobs(asked: int | None) -> int:
-    if asked is not None and asked < 1:
-        raise InputError(f"--jobs must be 1 or more, not {asked}")
-    if hasattr(os, "sched_getaffinity"):
-        return asked or len(os.sched_getaffinity(0))
-    return asked or os.cpu_count() or 1
+def _serve(
+    coming: Iterator[Workload],
+    active: list[Workload],
+    pool: Pool,
+    scheduler: Scheduler,
+    timekeeper: Timekeeper,
+) -> Iterator[Workload]:
+    while True:
+        if scheduler.dispatch() and (workload := next(coming, None)):
+            active.append(workload)
+            timekeeper.admit(list(workload.lanes.values()))
+            for texts in workload.texts.values():
+                pool.offer(texts.key, texts.texts)
+            scheduler.queues += [lane.queue for lane in workload.lanes.values()]
+        elif not active:
+            return
+        else:
+            _collect(active, scheduler)
+            timekeeper.report()
+        running = {assignment.task.corpus for assignment in scheduler.running.values()}
+        for workload in list(active):
+            keys = {texts.key for texts in workload.texts.values()}
+            if workload.is_done and not keys & running:
+                for lane in workload.lanes.values():
+                    lane.queue.waiting.clear()  # of a member whose committee has failed
+                for key in keys:
+                    pool.withdraw(key)
+                timekeeper.dismiss(list(workload.lanes.values()))
+                yield workload
+                active.remove(workload)
 
 
-def _tasks(
-    experiment: Experiment, backend: int, estimator: CrossEntropyEstimator, workers: int
-) -> list[Task]:
-    pickled, splits, tasks = cloudpickle.dumps(estimator), experiment.plan.splits, []
-    method = experiment.method
-    for number, (split, examples) in enumerate(zip(splits, experiment.examples, strict=True)):
-        if examples is None:
-            continue
-        slices = 1
-        if estimator.slow_to_estimate:
-            size = sum(map(len, take(experiment.texts, split.test)))
-            shared_out = min(ceil(4 * workers / len(splits)), size // _SMALLEST_SLICE)
-            slices = max(1, shared_out, ceil(size / _LARGEST_SLICE))
-        step = ceil(len(split.test) / slices)
-        hold_out = pipeline.labels_need_hold_out(estimator, method, experiment.evidence[number])
-        whole = Task(backend, number, pickled, examples, split.test, 0, method, hold_out)
-        tasks += [
-            replace(whole, test=split.test[start : start + step], start=start)
-            for start in range(0, len(split.test), step)
-        ]
-    return tasks
-
-
-def _joined(pieces: list[tuple[Task, Piece]]) -> dict[int, Scored]:
-    """Each split's slices as one."""
-    found = {}
-    # Each worker that helps prepares the corpus again, but how many do is not the backend's doing.
-    preparing = min((p.preparing_seconds for _, p in pieces if p.preparing_seconds), default=0)
-    pieces = sorted(pieces, key=lambda pair: (pair[0].split, pair[0].start))
-    for split, pairs in groupby(pieces, key=lambda pair: pair[0].split):
-        own = [piece for _, piece in pairs]
-        assert own[0].decision
-        scores = np.concatenate([piece.scores for piece in own])
-        seconds, preparing = preparing + sum(piece.seconds for piece in own), 0
-        found[split] = Scored(own[0].decision, scores, seconds, own[0].details)
-    return found
+def _collect(active: Sequence[Workload], scheduler: Scheduler) -> None:
+    results = scheduler.finished(_SECONDS_BETWEEN_REPORTS)
+    if not any(isinstance(result, Exception) for _, result in results):
+        scheduler.dispatch()  # so that no worker waits while decisions are learnt here
+    owners = {lane.queue: (own, lane) for own in active for lane in own.lanes.values()}
+    for assignment, result in results:
+        workload, lane = owners[assignment.queue]
+        workload.record(lane, assignment.task, result)

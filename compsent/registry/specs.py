@@ -1,17 +1,20 @@
 """From text such as `fk:order=8` to estimators."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
-from typing import Any, Self
+from typing import Any
 
 from compsent.errors import InputError, suggest
 from compsent.estimator import CrossEntropyEstimator
 from compsent.registry import discovery
+from compsent.training.committee import Committee
 
 MAX_SWEEP = 1000
+# A plus before a backend's name or file, and not one in a value such as 1e+3 or a+b.txt.
+_PLUS = re.compile(r"\+(?=\s*(?:[a-zA-Z][\w-]*\s*(?:[:+]|$)|[^+:]*\.py:))")
 
 
 def find(name: str) -> discovery.Backend:
@@ -43,7 +46,9 @@ class Spec:
     options: dict[str, str]
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str) -> "Spec":
+        if len(members := _PLUS.split(text)) > 1:
+            return CommitteeSpec.joining([Spec.parse(member) for member in members])
         # A colon before a slash is part of a path, such as C:\words.txt.
         name, *settings = re.split(r":(?![\\/])", text.strip())
         options: dict[str, str] = {}
@@ -57,12 +62,23 @@ class Spec:
             options[key] = value
         return cls(name.strip().lower(), options)
 
+    @staticmethod
+    def of(estimator: CrossEntropyEstimator, *, paper: bool = False) -> "Spec":
+        """The shortest spec that gives this registered backend's options."""
+        if isinstance(estimator, Committee):
+            return CommitteeSpec.joining([Spec.of(m, paper=paper) for m in estimator.members])
+        backend = identify(estimator)
+        assert backend
+        spec = Spec(backend.name, {})
+        unsaid = spec.values(paper=paper)
+        return spec.with_options({k: v for k, v in estimator.options.items() if v != unsaid[k]})
+
     def __str__(self) -> str:
         return self.name + "".join(f":{key}={value}" for key, value in self.options.items())
 
     def with_options(self, options: Mapping[str, object]) -> "Spec":
         """This spec, with `options` laid over its own."""
-        return Spec(self.name, self.options | {key: str(value) for key, value in options.items()})
+        return replace(self, options=self.options | {k: str(v) for k, v in options.items()})
 
     def values(self, *, paper: bool = False) -> dict[str, Any]:
         """Every option's value, with no estimator made. Raises ValueError for a bad one."""
@@ -86,16 +102,65 @@ class Spec:
 
     def sweep(self) -> list["Spec"]:
         """One spec for each combination of the values in `1..19` and `4/6/8`."""
-        declared = find(self.name).load().declared_options()
-        axes = [
-            [value] if key not in declared or declared[key].is_path(value) else _alternatives(value)
-            for key, value in self.options.items()
-        ]
-        if prod(map(len, axes)) > MAX_SWEEP:
+        axes = self.axes()
+        if prod(map(len, axes.values())) > MAX_SWEEP:
             raise InputError(f"{self}: a sweep may have {MAX_SWEEP} rows at most; narrow it")
-        return [
-            Spec(self.name, dict(zip(self.options, row, strict=True))) for row in product(*axes)
-        ]
+        rows = product(*axes.values())
+        return [self.with_options(dict(zip(axes, row, strict=True))) for row in rows]
+
+    def axes(self) -> dict[str, list[str]]:
+        """The values that each option is to take in turn."""
+        declared = find(self.name).load().declared_options()
+        return {
+            key: [said]
+            if key not in declared or declared[key].is_path(said)
+            else _alternatives(said)
+            for key, said in self.options.items()
+        }
+
+
+@dataclass(frozen=True)
+class CommitteeSpec(Spec):
+    """`fk:order=8+mix` has the name `fk+mix`, and the option `fk.order`."""
+
+    @staticmethod
+    def joining(members: Sequence[Spec]) -> "CommitteeSpec":
+        names = [member.name for member in members]
+        named = zip(_distinct(names), members, strict=True)
+        options = {f"{name}.{k}": v for name, member in named for k, v in member.options.items()}
+        return CommitteeSpec("+".join(names), options)
+
+    @property
+    def members(self) -> dict[str, Spec]:
+        backends = self.name.split("+")
+        members = {n: Spec(b, {}) for n, b in zip(_distinct(backends), backends, strict=True)}
+        for key, value in self.options.items():
+            name, _, option = key.rpartition(".")
+            if name not in members:
+                raise InputError(
+                    f"{self.name}: write {key} as MEMBER.OPTION, for one of its members"
+                )
+            members[name].options[option] = value
+        return members
+
+    def __str__(self) -> str:
+        return "+".join(map(str, self.members.values()))
+
+    def values(self, *, paper: bool = False) -> dict[str, Any]:
+        members = self.members.items()
+        return {f"{n}.{k}": v for n, m in members for k, v in m.values(paper=paper).items()}
+
+    def axes(self) -> dict[str, list[str]]:
+        return {f"{n}.{k}": v for n, m in self.members.items() for k, v in m.axes().items()}
+
+    def create(self, *, paper: bool = False) -> Committee:
+        return Committee({name: spec.create(paper=paper) for name, spec in self.members.items()})
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """A second `fk` is `fk#2`."""
+    earlier = [names[:place].count(name) for place, name in enumerate(names)]
+    return [f"{name}#{n + 1}" if n else name for name, n in zip(names, earlier, strict=True)]
 
 
 def _alternatives(text: str) -> list[str]:

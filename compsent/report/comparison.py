@@ -175,7 +175,7 @@ def document(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _result(evaluation: Evaluation, row: Result | Failure) -> dict[str, Any]:
-    values = figures(row) | {"options": row.entry.estimator.options}
+    values = figures(row) | {"options": row.entry.options}
     if isinstance(row, Result):
         values["folds"] = [
             {"fold": f.name, **asdict(f.metrics), "seconds": f.seconds, "details": f.details}

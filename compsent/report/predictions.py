@@ -81,6 +81,10 @@ def strongest(
     if contexts and base.any():
         rows.append(row("base", base))
     rows.append(row("score", sum((c.parts for c in contexts), base)))
+    rows += [
+        row(f"from {name} ({share:.0%})", explanation.members[name])
+        for name, share in explanation.shares.items()
+    ]
     columns = [
         Column("context", "context"),
         Column("count", "times", "{:,}"),
@@ -93,8 +97,16 @@ def strongest(
 def explanation_document(explanation: Explanation) -> dict[str, Any]:
     """Every context, for `--format json`."""
     names = [str(label) for label in explanation.classes]
+    members = {
+        name: {
+            "share": share,
+            "parts": dict(zip(names, explanation.members[name].tolist(), strict=True)),
+        }
+        for name, share in explanation.shares.items()
+    }
     return {
         "text": explanation.text,
+        **({"members": members} if members else {}),
         "base": dict(zip(names, explanation.base.tolist(), strict=True)),
         "contexts": [
             {

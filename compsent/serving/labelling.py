@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -100,5 +101,5 @@ class Labelling:
 def _columns(
     classifier: Classifier, top: int | None, nested: bool, threads: int | None, texts: list[str]
 ) -> Block:
-    with Runtime(threads=threads).applied():
+    with replace(Runtime.current(), threads=threads).applied():
         return prediction_table.columns(classifier, classifier.classify(texts), top, nested=nested)

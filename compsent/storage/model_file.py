@@ -13,10 +13,11 @@ from compsent.errors import InputError, ModelWarning, describe
 from compsent.estimator import CrossEntropyEstimator
 from compsent.files import PathLike
 from compsent.registry import specs
-from compsent.storage import format1, sources
+from compsent.storage import committees, format1, sources
 from compsent.storage.archive import Archive
 from compsent.storage.decisions import describe_decision, read_decision
 from compsent.training.classifier import Classifier
+from compsent.training.committee import Committee
 from compsent.training.method import Method
 from compsent.version import __version__
 
@@ -25,30 +26,35 @@ FORMAT_VERSION = 2
 
 def save(classifier: Classifier, path: PathLike) -> None:
     """Write `classifier` to `path`, atomically."""
-    archive = Archive(_header(classifier))
+    _archive(classifier).write(path)
+    if classifier.source:
+        message = f"{path} holds the training text. Share it only as you would share that text."
+        warnings.warn(message, ModelWarning, stacklevel=3)
+
+
+def _archive(classifier: Classifier) -> Archive:
+    estimator = classifier.estimator
+    if isinstance(estimator, Committee):
+        archive = Archive(_header(classifier) | committees.describe_committee(estimator))
+        members = committees.members_apart(classifier, estimator)
+        return committees.nest(archive, {name: _archive(m) for name, m in members.items()})
+    archive = Archive(_header(classifier) | _describe_backend(estimator))
     if source := classifier.source:
         archive.arrays["training"] = sources.source_arrays(source, classifier.estimator)
         archive.files = source.files
     else:
         archive.arrays["state"] = classifier.estimator.save_state() or {}
-    archive.write(path)
-    if source:
-        message = f"{path} holds the training text. Share it only as you would share that text."
-        warnings.warn(message, ModelWarning, stacklevel=3)
+    return archive
 
 
-def _header(classifier: Classifier) -> dict[str, Any]:
-    estimator, method = classifier.estimator, classifier.method
+def _describe_backend(estimator: CrossEntropyEstimator) -> dict[str, Any]:
     backend = specs.identify(estimator)
     if backend is None:
         raise InputError(
             f"{type(estimator).__name__} is not a registered backend, so nothing could load its "
             "model; package it with `compsent plugin new`"
         )
-    classes = [np.asarray(label).item() for label in estimator.classes]
     return {
-        "format": FORMAT_VERSION,
-        "compsent": __version__,
         "backend": backend.name,
         "package": backend.package,
         "options": {
@@ -56,6 +62,15 @@ def _header(classifier: Classifier) -> dict[str, Any]:
             for name, value in estimator.options.items()
         },
         "state_version": estimator.state_version,
+    }
+
+
+def _header(classifier: Classifier) -> dict[str, Any]:
+    estimator, method = classifier.estimator, classifier.method
+    classes = [np.asarray(label).item() for label in estimator.classes]
+    return {
+        "format": FORMAT_VERSION,
+        "compsent": __version__,
         "classes": classes,
         "positive": None if classifier.positive is None else classes[classifier.positive],
         "protocol": method.protocol,
@@ -97,7 +112,9 @@ def load(path: PathLike) -> Classifier:
 
 def _rebuild(archive: Archive, path: PathLike) -> Classifier:
     header = archive.header
-    estimator, method = _estimator(header), _method(header)
+    members = {name: _rebuild(own, path) for name, own in committees.nested(archive).items()}
+    estimator = committees.reunite(header, members) if members else _estimator(header)
+    method = _method(header)
     classes = estimator.classes
     classifier = Classifier(
         estimator,
@@ -108,6 +125,8 @@ def _rebuild(archive: Archive, path: PathLike) -> Classifier:
         source=None,
         text_columns=tuple(map(str, header["text_columns"])),
     )
+    if members:
+        return replace(classifier, source=committees.joint_source(members))
     if "training" in archive.arrays:
         return _refit(classifier, archive, path)
     state = archive.arrays.get("state", {})

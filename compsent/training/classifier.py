@@ -12,12 +12,14 @@ from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
 from compsent.training import pipeline
+from compsent.training.committee import Committee
 from compsent.training.decision import Decision
 from compsent.training.evidence import Evidence, alphabet_of
 from compsent.training.method import Method
 from compsent.training.pipeline import Predictions
 from compsent.training.selection import select_examples
 from compsent.training.source import Source
+from compsent.training.tuning import best_candidate
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,12 @@ class Classifier:
         labels: Sequence[Any],
         method: Method,
         groups: Sequence[str] | None = None,
+        rivals: Sequence[CrossEntropyEstimator] = (),
     ) -> Self:
-        """Clean the texts, and fit as the evaluator does for each fold."""
+        """Clean the texts, and fit as the evaluator does for each fold.
+
+        With `rivals`, which are other settings of the backend, the best of them all is fitted.
+        """
         for name, column in {"labels": labels, "groups": groups}.items():
             if column is not None and len(column) != len(texts):
                 raise InputError(f"got {len(texts)} texts but {len(column)} {name}; give one each")
@@ -50,7 +56,13 @@ class Classifier:
         examples = select_examples(cleaned, rows, labels, grouping, method.rule)
         if (own := method.for_backend(estimator)) != method:
             cleaned = list(map(own.cleaning, texts))
-        return cls.from_examples(estimator, take(cleaned, examples.rows), examples.in_order(), own)
+        cleaned, examples = take(cleaned, examples.rows), examples.in_order()
+        for candidate in (estimator, *rivals):
+            if isinstance(candidate, Committee):
+                candidate.cleaning = method.cleaning
+        if rivals:
+            estimator = best_candidate([estimator, *rivals], cleaned, examples, own)
+        return cls.from_examples(estimator, cleaned, examples, own)
 
     @classmethod
     def from_examples(

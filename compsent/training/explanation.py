@@ -1,12 +1,13 @@
 """Why a text got its scores: which characters and contexts spoke for which class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
 from compsent.arrays import Floats, Rows
 from compsent.estimator import CrossEntropyEstimator
+from compsent.training.committee import Committee
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Explanation:
     contexts: list[Context]  # the strongest first
     favoured: Rows  # for each character, the class that it speaks for
     force: Floats  # for each character, how strongly: from 0 to 1
+    members: dict[str, Floats] = field(default_factory=dict)  # of a committee: each one's part
 
     @classmethod
     def of(cls, estimator: CrossEntropyEstimator, text: str) -> Self | None:
@@ -61,13 +63,21 @@ class Explanation:
             for n in np.argsort(-lead.max(axis=1), kind="stable").tolist()
         ]
         favoured = by_character.argmax(axis=1)
-        return cls(text, estimator.classes, attribution.base, contexts, favoured, force)
+        members = estimator.votes(text) if isinstance(estimator, Committee) else {}
+        return cls(text, estimator.classes, attribution.base, contexts, favoured, force, members)
 
     @classmethod
     def whole(cls, estimator: CrossEntropyEstimator, text: str, scores: Floats) -> Self:
         """For an estimator that cannot attribute its scores: they are all `base`."""
         silent = np.zeros(len(text))
         return cls(text, estimator.classes, scores, [], silent.astype(np.intp), silent)
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """How much of a committee's votes on this text each member cast. They add up to 1."""
+        sizes = {name: float(np.abs(vote).sum()) for name, vote in self.members.items()}
+        total = sum(sizes.values())
+        return {name: size / total if total else 1 / len(sizes) for name, size in sizes.items()}
 
     def runs(self, levels: int) -> list[tuple[str, int, int]]:
         """The text in stretches of (characters, class, level). Level 0 speaks for no class."""

@@ -4,14 +4,10 @@ import numpy as np
 
 import compsent
 from compsent.runtime import Runtime, cores
-from tests.toys import Words
+from tests.toys import Cased, Words
 
 TEXTS = [f"{word} {n}" for n in range(12) for word in ("US", "us")]
 LABELS = ["country", "pronoun"] * 12
-
-
-class Cased(Words):
-    keeps_case = True
 
 
 class KnowsRussian(Words):

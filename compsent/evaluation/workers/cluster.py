@@ -1,19 +1,18 @@
-"""Slots on a Dask cluster. Each Dask thread drives the same worker process as a local run."""
+"""Choosing between this machine and a Dask cluster, whose threads drive the same processes."""
 
-import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
-from compsent.errors import InputError, describe
-from compsent.evaluation.workers.scheduling import Slot
+from compsent.errors import InputError
+from compsent.evaluation.workers.pool import LocalPool, Pool
 
 
 @contextmanager
-def remote_slots(client: Any, texts: Sequence[str]) -> Iterator[list[Slot]]:
-    """A slot for each thread of the cluster, or none without a client or an address."""
+def open_pool(jobs: int | None, client: Any) -> Iterator[Pool]:
+    """On the cluster of a client or an address, or else here."""
     if client is None:
-        yield []
+        yield LocalPool(jobs)
         return
     try:
         from compsent.evaluation.workers import dask_slots
@@ -22,14 +21,4 @@ def remote_slots(client: Any, texts: Sequence[str]) -> Iterator[list[Slot]]:
     with ExitStack() as cleanup:
         if isinstance(client, str):
             client = cleanup.enter_context(dask_slots.connect(client))
-        threads = dask_slots.threads_of(client)
-        name = f"compsent-{secrets.token_hex(8)}"
-        cleanup.callback(dask_slots.withdraw, client, name)
-        try:
-            client.register_plugin(dask_slots.Host(texts), name=name)
-        except Exception as error:
-            raise InputError(
-                f"the cluster refused the corpus ({describe(error)}); "
-                "install this version of compsent for the scheduler and every worker"
-            ) from None
-        yield [dask_slots.RemoteSlot(client, name, address) for address in threads]
+        yield cleanup.enter_context(closing(dask_slots.DaskPool(client)))

@@ -1,6 +1,7 @@
 """The parts of a cluster run that need Dask itself."""
 
 import contextlib
+import secrets
 import socket
 import time
 from collections.abc import Sequence
@@ -10,8 +11,10 @@ from distributed import Client, WorkerPlugin, get_worker
 from distributed.comm.addressing import get_address_host_port
 
 from compsent.errors import InputError, describe
-from compsent.evaluation.workers.process import Worker, WorkerError
-from compsent.evaluation.workers.tasks import Piece, Scorer, Task
+from compsent.evaluation.workers.pool import ScoringProcess
+from compsent.evaluation.workers.process import WorkerError
+from compsent.evaluation.workers.tasks import Piece, Task
+from compsent.runtime import Step
 
 _PATIENCE_SECONDS = 30  # for a cluster without workers
 
@@ -39,64 +42,97 @@ def threads_of(client: Any) -> list[str]:
     return [address for address, count in sorted(client.nthreads().items()) for _ in range(count)]
 
 
-def withdraw(client: Any, name: str) -> None:
-    """Take the corpus off the workers, which ends their processes."""
-    with contextlib.suppress(Exception):  # the cluster may be gone, and the results matter more
-        client.unregister_worker_plugin(name)
+class DaskPool:
+    """A slot for each thread that the cluster has now."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._host = client, f"compsent-{secrets.token_hex(8)}"
+        self._plugins: set[str] = set()
+        self.slots = [RemoteSlot(client, self._host, address) for address in threads_of(client)]
+
+    def offer(self, corpus: str, texts: Sequence[str]) -> None:
+        if self._host not in self._plugins:
+            self._register(self._host, Host())
+        self._register(f"{self._host}-{corpus}", Shelf(texts))
+
+    def withdraw(self, corpus: str) -> None:
+        self._unregister(f"{self._host}-{corpus}")
+
+    def close(self) -> None:
+        """Take everything off the workers, which ends their processes."""
+        for name in list(self._plugins):
+            self._unregister(name)
+
+    def _register(self, name: str, plugin: WorkerPlugin) -> None:
+        self._plugins.add(name)
+        try:
+            self._client.register_plugin(plugin, name=name)
+        except Exception as error:
+            raise InputError(
+                f"the cluster refused the corpus ({describe(error)}); "
+                "install this version of compsent for the scheduler and every worker"
+            ) from None
+
+    def _unregister(self, name: str) -> None:
+        self._plugins.remove(name)
+        with contextlib.suppress(Exception):  # the cluster may be gone, and results matter more
+            self._client.unregister_worker_plugin(name)
+
+
+class Shelf(WorkerPlugin):
+    """A corpus on a Dask worker. As a plugin it is shipped once, also to workers that join."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
 
 
 class Host(WorkerPlugin):
-    """The corpus on a Dask worker. As a plugin it is shipped once, also to workers that join."""
+    """A Dask worker's scoring processes: one for each slot that has sent it a task."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
-        self._idle: list[Worker[Task, Piece]] = []
-        self._all: list[Worker[Task, Piece]] = []
-
-    def run(self, task: Task) -> Piece | WorkerError:
-        try:
-            worker = self._idle.pop()
-        except IndexError:
-            worker = Worker(Scorer(self._texts))
-            self._all.append(worker)
-        try:
-            return worker(task)
-        except WorkerError as error:
-            return error
-        finally:
-            self._idle.append(worker)
+    def __init__(self) -> None:
+        self.processes: dict[str, ScoringProcess] = {}
 
     def teardown(self, worker: object) -> None:
-        for process in self._all:
-            process.close()
+        for process in self.processes.values():
+            process.worker.close()
 
 
-def _run(host: str, task: Task) -> Piece | WorkerError:
-    plugin = get_worker().plugins[host]
-    assert isinstance(plugin, Host)
-    return plugin.run(task)
+def _run(host: str, slot: str, task: Task) -> Piece | WorkerError:
+    plugins: dict[str, Any] = get_worker().plugins
+    process: ScoringProcess = plugins[host].processes.setdefault(slot, ScoringProcess())
+    try:
+        return process.run(task, plugins[f"{host}-{task.corpus}"].texts)
+    except WorkerError as error:
+        return error
+
+
+def _step(host: str, slot: str, dask_worker: Any) -> Step | None:
+    process: ScoringProcess | None = dask_worker.plugins[host].processes.get(slot)
+    return process.worker.step if process else None
 
 
 class RemoteSlot:
     """Prefers one Dask worker, which has its backend prepared. If that dies, Dask picks another."""
 
     def __init__(self, client: Any, host: str, address: str) -> None:
-        self._client, self._host, self._address = client, host, address
-        self._closed = False
+        self._client, self._host, self.machine = client, host, address
+        self._name, self._closed = secrets.token_hex(8), False
+        self.step: Step | None = None
 
     def __call__(self, task: Task) -> Piece:
         # A closure, so that Dask takes the task as it is and does not search it for keys.
-        host = self._host
+        host, slot = self._host, self._name
         try:
             future = self._client.submit(
-                lambda: _run(host, task),
-                workers=[self._address],
+                lambda: _run(host, slot, task),
+                workers=[self.machine],
                 allow_other_workers=True,
                 pure=False,
             )
             result = self._wait(future)
         except Exception as error:
             result = WorkerError(f"the cluster failed ({describe(error)})")
+        self.step = None
         if isinstance(result, WorkerError):
             raise result
         return result
@@ -107,11 +143,19 @@ class RemoteSlot:
             with contextlib.suppress(TimeoutError):
                 result: Piece | WorkerError = future.result(timeout=0.5)
                 return result
-            if self._client.nthreads():
+            if workers := self._client.nthreads():
+                self.step = self._ask_for_step() if self.machine in workers else None
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > _PATIENCE_SECONDS:
                 return WorkerError("the cluster has no workers left; start some and run again")
         return WorkerError("interrupted")
+
+    def _ask_for_step(self) -> Step | None:
+        with contextlib.suppress(Exception):  # that worker may have died
+            steps = self._client.run(_step, self._host, self._name, workers=[self.machine])
+            step: Step | None = steps[self.machine]
+            return step
+        return None
 
     def close(self) -> None:
         self._closed = True

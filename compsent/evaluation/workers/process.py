@@ -18,7 +18,7 @@ from typing import Generic, TypeVar
 import cloudpickle
 
 from compsent.errors import InputError, describe
-from compsent.runtime import cores
+from compsent.runtime import Pacer, Runtime, Step, cores
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -56,6 +56,7 @@ class Worker(Generic[Question, Answer]):
         self._process: subprocess.Popen[bytes] | None = None
         self._starting = threading.Lock()
         self._busy = self._closed = False
+        self.step: Step | None = None  # what a backend at work there last reported
 
     def __call__(self, question: Question) -> Answer:
         with self._starting:
@@ -70,10 +71,14 @@ class Worker(Generic[Question, Answer]):
             for message in messages:
                 cloudpickle.dump(message, process.stdin)
             process.stdin.flush()
-            answer: Answer | WorkerError = pickle.load(process.stdout)
+            while isinstance(reply := pickle.load(process.stdout), Step):
+                self.step = reply
+            answer: Answer | WorkerError = reply
         except (EOFError, OSError, pickle.UnpicklingError):
             self._process = None
             raise WorkerError(f"its process {_fate(_reap(process))}") from None
+        finally:
+            self.step = None
         self._busy = False
         if isinstance(answer, WorkerError):
             raise answer
@@ -134,7 +139,15 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     threading.Thread(target=_follow, args=(int(sys.argv[1]),), daemon=True).start()
-    with contextlib.suppress(EOFError, BrokenPipeError), questions, answers:
+    own = os.getpid()
+
+    def send(reply: bytes) -> None:
+        if os.getpid() == own:  # and not a backend's fork
+            answers.write(reply)
+            answers.flush()
+
+    runtime = Runtime(Pacer(lambda step: send(pickle.dumps(step))), threads=1)
+    with contextlib.suppress(EOFError, BrokenPipeError), questions, answers, runtime.applied():
         function = pickle.load(questions)
         while True:
             question = pickle.load(questions)
@@ -142,8 +155,7 @@ def serve() -> None:
                 reply = cloudpickle.dumps(function(question))
             except Exception as error:
                 reply = pickle.dumps(WorkerError(describe(error)))
-            answers.write(reply)
-            answers.flush()
+            send(reply)
 
 
 def _follow(parent: int) -> None:

@@ -4,7 +4,6 @@ import numpy as np
 
 from compsent import Examples
 from compsent.evaluation.workers.tasks import Scorer, Task
-from compsent.training.method import Method
 from tests.toys import Words
 
 LOADED = []
@@ -23,5 +22,5 @@ def test_no_row_pays_for_loading_a_backends_libraries(monkeypatch):
     monkeypatch.setattr("pickle.loads", lambda _: SlowToLoad())
     texts, rows = ["good", "bad", "fine"], np.arange(2)
     examples = Examples.among(texts, rows, "ab")
-    piece = Scorer(texts)(Task(0, 0, b"", examples, np.array([2]), 0, Method(rule="best"), False))
+    piece = Scorer()((Task("", b"", 0, examples, np.array([2])), texts))
     assert (sum(LOADED), piece.seconds, piece.preparing_seconds) == (3600, 0, 0)

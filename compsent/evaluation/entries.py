@@ -1,0 +1,88 @@
+"""The rows of a comparison, from what the user named."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from compsent.errors import InputError
+from compsent.estimator import CrossEntropyEstimator
+from compsent.registry.specs import Spec
+
+Backends = str | Iterable[str | CrossEntropyEstimator] | Mapping[str, CrossEntropyEstimator]
+
+_NOTHING_TO_TUNE = "--tune picks among a sweep's values; give one, such as fk:order=4..8"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of a comparison."""
+
+    name: str
+    estimator: CrossEntropyEstimator
+    swept: bool = False
+    rivals: tuple[CrossEntropyEstimator, ...] = ()  # the rest of a sweep that is tuned
+
+    @property
+    def candidates(self) -> list[CrossEntropyEstimator]:
+        """What each split chooses among, by its training documents alone."""
+        return [self.estimator, *self.rivals]
+
+    @property
+    def tuned_options(self) -> dict[str, list[Any]]:
+        """The values of each option in which the candidates differ."""
+        values = {
+            name: list(dict.fromkeys(candidate.options[name] for candidate in self.candidates))
+            for name in (self.estimator.options if self.rivals else ())
+        }
+        return {name: own for name, own in values.items() if len(own) > 1}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.estimator.options | self.tuned_options
+
+    def choice(self, chosen: CrossEntropyEstimator) -> dict[str, float | str]:
+        """What sets this candidate apart, as details of a fit."""
+        values = {f"chosen_{name}": chosen.options[name] for name in self.tuned_options}
+        return {key: str(v).lower() if isinstance(v, bool) else v for key, v in values.items()}
+
+
+def entries(backends: Backends, *, paper: bool = False, tune: bool = False) -> list[Entry]:
+    """Rows from specs, sweeps and estimator objects. Bad options are refused here, at once.
+
+    With `tune`, a sweep is one row.
+    """
+    found: list[Entry] = []
+    if isinstance(backends, Mapping):
+        found, backends = [Entry(name, estimator) for name, estimator in backends.items()], []
+    for backend in backends.split(",") if isinstance(backends, str) else backends:
+        if isinstance(backend, CrossEntropyEstimator):
+            spec = Spec(type(backend).__name__, {}).with_options(backend.changed_options)
+            found.append(Entry(str(spec), backend))
+        elif not isinstance(backend, str):
+            raise InputError(f"{backend!r} is neither a spec nor a CrossEntropyEstimator object")
+        elif backend.strip():
+            found += _of_spec(backend.strip(), paper=paper, tune=tune)
+    if not found:
+        raise InputError("name at least one backend; `compsent backends` lists them")
+    if tune and not any(entry.rivals for entry in found):
+        raise InputError(_NOTHING_TO_TUNE)
+    return found
+
+
+def entry_to_train(text: str, *, paper: bool, tune: bool) -> Entry:
+    """One spec, which is a sweep exactly if it is tuned."""
+    [entry] = _of_spec(text, paper=paper, tune=True)
+    if entry.rivals and not tune:
+        raise InputError(f"{text} is a sweep; give one value, or add --tune to pick the best")
+    if tune and not entry.rivals:
+        raise InputError(_NOTHING_TO_TUNE)
+    return entry
+
+
+def _of_spec(text: str, *, paper: bool, tune: bool) -> list[Entry]:
+    """The rows of one spec."""
+    specs = Spec.parse(text).sweep()
+    estimators = [spec.create(paper=paper) for spec in specs]
+    if tune or len(specs) == 1:
+        return [Entry(text, estimators[0], rivals=tuple(estimators[1:]))]
+    return [Entry(str(s), e, swept=True) for s, e in zip(specs, estimators, strict=True)]

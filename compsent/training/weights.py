@@ -1,0 +1,75 @@
+"""Positive weights for several sets of logits. Few documents leave them near their prior."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from compsent.arrays import Floats, Rows
+from compsent.examples import Examples
+from compsent.training.scores import softmax
+
+_PRIOR_STRENGTH = 2.0  # the shape, less 1, of the weights' gamma priors, added up
+_TOLERANCE = 1e-6
+
+
+def learn_weights(inputs: Floats, examples: Examples, positions: Rows, prior: Floats) -> Floats:
+    """`inputs` is documents x classes x members, for the examples at `positions`.
+
+    `prior` has each member's expected share.
+    """
+    if not len(positions):
+        return prior
+    counts, classes = 1 / np.sqrt(examples.group_sizes[positions]), len(examples.classes)
+    if examples.memberships is None:
+        truth, offsets = np.eye(classes)[examples.targets[positions]], inputs[..., :0]
+    else:  # each document and class is a question of no or yes, with an intercept for yes
+        held = examples.memberships[positions].reshape(-1, 1)
+        truth, counts = np.hstack([~held, held]).astype(float), counts.repeat(classes)
+        sides = np.array([[0.0], [1.0]])
+        inputs, offsets = (
+            inputs.reshape(len(held), 1, -1) * sides,
+            np.tile(sides, (len(held), 1, 1)),
+        )
+    doubt = 2 / (counts.sum() + 2)  # Platt's smoothed targets
+    model = _Mixture(inputs, offsets, (1 - doubt) * truth + doubt / truth.shape[1], counts)
+
+    # First the scale of the prior's own mixture, so that the prior speaks only of shares.
+    scale = replace(model, inputs=(inputs @ prior)[..., None]).fit(np.ones(1), np.ones(1))
+    return model.fit(scale * prior, _PRIOR_STRENGTH * prior)
+
+
+@dataclass(frozen=True)
+class _Mixture:
+    """The model `softmax(inputs @ weights + offsets @ intercepts)`."""
+
+    inputs: Floats
+    offsets: Floats
+    wanted: Floats  # documents x classes
+    counts: Floats  # how much each document counts
+
+    def fit(self, modes: Floats, strengths: Floats) -> Floats:
+        """The most probable weights under gamma priors, by Newton's method."""
+        features, n = np.concatenate([self.inputs, self.offsets], axis=2), len(modes)
+
+        def loss(w: Floats) -> float:
+            fit = self.counts @ (self.wanted * np.log(softmax(features @ w) + 1e-300)).sum(axis=1)
+            return float(strengths @ (w[:n] / modes - np.log(w[:n])) - fit)
+
+        w = np.append(modes, np.zeros(self.offsets.shape[2]))
+        for _ in range(50):
+            p = softmax(features @ w)
+            gradient = np.einsum("dcf,dc->f", features, (p - self.wanted) * self.counts[:, None])
+            gradient[:n] += strengths * (1 / modes - 1 / w[:n])
+            centred = features - np.einsum("dcf,dc->df", features, p)[:, None]
+            spread = (centred * np.sqrt(p * self.counts[:, None])[..., None]).reshape(-1, len(w))
+            hessian = spread.T @ spread + 1e-9 * np.eye(len(w))
+            hessian[:n, :n] += np.diag(strengths / w[:n] ** 2)
+            step, current = np.linalg.solve(hessian, gradient), loss(w)
+            while np.abs(step).max() > _TOLERANCE and (
+                (step >= w)[:n].any() or loss(w - step) > current
+            ):
+                step /= 2
+            if np.abs(step).max() <= _TOLERANCE:
+                break
+            w = w - step
+        return w[:n]
