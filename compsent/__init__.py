@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from compsent.registry.hook import hookimpl
     from compsent.registry.specs import create
     from compsent.scikit import TextClassifier, load
+    from compsent.serving.explaining import explain
     from compsent.serving.predicting import predict
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "TextClassifier",
     "compare",
     "create",
+    "explain",
     "hookimpl",
     "load",
     "opinion_words",
@@ -59,6 +61,7 @@ _HOMES = {
     "Interrupted": "api",
     "compare": "api",
     "create": "registry.specs",
+    "explain": "serving.explaining",
     "hookimpl": "registry.hook",
     "load": "scikit",
     "opinion_words": "lexicon.ranking",
