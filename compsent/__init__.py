@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from compsent.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from compsent.api import Comparison, Interrupted, compare
+    from compsent.api import Comparison, Interrupted, compare, evaluate
     from compsent.codec.amdl import Codec
     from compsent.corpus import Corpus, read_corpus
     from compsent.errors import InputError, ModelWarning
@@ -36,6 +36,7 @@ __all__ = [
     "TextClassifier",
     "compare",
     "create",
+    "evaluate",
     "explain",
     "hookimpl",
     "load",
@@ -62,6 +63,7 @@ _HOMES = {
     "compare": "api",
     "create": "registry.specs",
     "explain": "serving.explaining",
+    "evaluate": "api",
     "hookimpl": "registry.hook",
     "load": "scikit",
     "opinion_words": "lexicon.ranking",

@@ -1,4 +1,4 @@
-"""`compsent.compare`, and a result that shows itself in a terminal or a notebook."""
+"""`compare` and `evaluate`, and a result that shows itself in a terminal or a notebook."""
 
 import os
 import warnings
@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from compsent.corpus import Corpus, read_corpus
-from compsent.evaluation.compare import Evaluation, evaluate
+from compsent.errors import InputError
+from compsent.evaluation.compare import Evaluation, compare_backends
 from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.running import Backends, Resources, entries
+from compsent.evaluation.saved import SavedModel, evaluate_models
 from compsent.files import PathLike, check_outputs
-from compsent.report import comparison
+from compsent.report import comparison, saved
 from compsent.report.page import outputs
+from compsent.storage import model_file
+from compsent.training.classifier import Classifier
 from compsent.training.method import Method
 
 if TYPE_CHECKING:
@@ -84,6 +88,7 @@ def compare(
     copies: str = "near",
     case: str | None = None,
     positive: str | None = None,
+    metric: str | None = None,
     scheme: str = "or",
     jobs: int | None = None,
     client: Any = None,
@@ -97,7 +102,7 @@ def compare(
     or a scheduler's address. `progress` is called with the tasks done and the tasks in all.
     """
     training: dict[str, Any] = {"protocol": protocol, "rule": rule, "clean": clean}
-    training |= {"copies": copies, "case": case, "positive": positive}
+    training |= {"copies": copies, "case": case, "positive": positive, "metric": metric}
     method = Method.named(**training)
     if not isinstance(backends, str | Mapping):
         backends = list(backends)  # an iterator could not be read again for the call
@@ -113,7 +118,7 @@ def compare(
     if test is not None and not isinstance(test, Corpus):
         test = read_corpus(test, like=corpus)
     resources = Resources(jobs, client, progress, journal)
-    found = evaluate(
+    found = compare_backends(
         corpus, rows, method, resources, test=test, folds=folds, seed=seed, scheme=Scheme(scheme)
     )
     result = Comparison(found.judge, found.rows, call, inputs)
@@ -124,10 +129,67 @@ def compare(
     return result
 
 
+@dataclass(frozen=True, repr=False)
+class ModelTest(Comparison):
+    """What `evaluate` found. `results` has the model's row, and then the old model's."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document of `compsent evaluate --format json`."""
+        return saved.document(self)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(table.text() for table in saved.tables(self))
+
+
+def evaluate(
+    model: PathLike | Any,
+    corpus: Corpus | Any,
+    *,
+    against: PathLike | Any = None,
+    metric: str | None = None,
+    all_rows: bool = False,
+    scheme: str = "or",
+) -> ModelTest:
+    """Test a model on labelled data. The keywords are the options of `compsent evaluate`.
+
+    `model` and `against` are model files or fitted `TextClassifier` objects.
+    """
+    given = {"model": model, "corpus": corpus, "against": against}
+    paths = {name: os.fspath(d) for name, d in given.items() if isinstance(d, str | os.PathLike)}
+    models = [
+        SavedModel(paths[name], model_file.load(paths[name]))
+        if name in paths
+        else SavedModel(name, _fitted(given[name]))
+        for name in ("model", "against")
+        if given[name] is not None
+    ]
+    if not isinstance(corpus, Corpus):
+        corpus = read_corpus(corpus, like=models[0].as_corpus())
+    corpus = corpus if all_rows else corpus.side("test")
+    found = evaluate_models(models, corpus, metric=metric, scheme=Scheme(scheme))
+
+    shown = {name: repr(paths[name]) if name in paths else name for name in given}
+    arguments = [shown["model"], shown["corpus"]]
+    arguments += [] if against is None else [f"against={shown['against']}"]
+    arguments += _changed(evaluate, {"metric": metric, "all_rows": all_rows, "scheme": scheme})
+    call = f"compsent.evaluate({', '.join(arguments)})"
+    return ModelTest(found.judge, found.rows, call, [Path(p).absolute() for p in paths.values()])
+
+
+def _fitted(model: Any) -> Classifier:
+    if not isinstance(classifier := getattr(model, "classifier_", None), Classifier):
+        raise InputError(f"{model!r:.40} is neither a model file nor a fitted TextClassifier")
+    return classifier
+
+
 def _call(paths: dict[str, str], backends: Backends, tested: bool, options: dict[str, Any]) -> str:
     """A call of `compare` without its defaults. Data that was not a path stands as a variable."""
     corpus, test = (repr(paths[name]) if name in paths else name for name in ("corpus", "test"))
-    defaults = compare.__kwdefaults__ or {}
     arguments = [corpus, repr(backends), *([f"test={test}"] if tested else [])]
-    arguments += [f"{key}={value!r}" for key, value in options.items() if value != defaults[key]]
+    arguments += _changed(compare, options)
     return f"compsent.compare({', '.join(arguments)})"
+
+
+def _changed(function: Callable[..., object], options: dict[str, Any]) -> list[str]:
+    defaults = function.__kwdefaults__ or {}
+    return [f"{key}={value!r}" for key, value in options.items() if value != defaults[key]]

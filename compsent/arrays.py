@@ -21,3 +21,8 @@ def numbered(items: Iterable[Hashable]) -> Rows:
     """A number for each item, the same for equal ones, counting from 0 as they first appear."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(item, len(numbers)) for item in items], dtype=np.intp)
+
+
+def one_hot(positions: Rows, size: int) -> Mask:
+    """A row for each position, which is true there alone."""
+    return np.asarray(positions[:, None] == np.arange(size))

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from compsent.arrays import Mask, Rows, numbered, take
+from compsent.arrays import Floats, Mask, Rows, numbered, one_hot, take
 from compsent.errors import InputError
 
 
@@ -30,7 +30,7 @@ class Examples:
         """From the rows' labels, or from a list of labels for each."""
         labels = list(labels)
         if are_label_lists(labels):
-            classes = sorted(set(chain.from_iterable(labels)))
+            classes = sorted(set(each_label(labels)))
             if not classes:
                 raise InputError("training needs documents that have a label")
             memberships = memberships_of(labels, classes)
@@ -53,6 +53,13 @@ class Examples:
         return take(self.classes, self.targets)
 
     @property
+    def truth(self) -> Mask:
+        """Rows x classes, whether documents have one label or several."""
+        if self.memberships is not None:
+            return self.memberships
+        return one_hot(self.targets, len(self.classes))
+
+    @property
     def class_sizes(self) -> Rows:
         if self.memberships is not None:
             return np.asarray(self.memberships.sum(axis=0))
@@ -62,6 +69,13 @@ class Examples:
     def group_sizes(self) -> Rows:
         """For each example, how many its group has."""
         return np.bincount(self.groups)[self.groups]
+
+    def sample_weights(self, positions: Rows) -> Floats:
+        """How much each of a sample counts: a group for less than its size, and each class for
+        its share of all the examples."""
+        targets, counts = self.targets[positions], 1 / np.sqrt(self.group_sizes[positions])
+        shares = np.bincount(targets, counts)[targets] / counts.sum()
+        return np.asarray(counts * np.bincount(self.targets)[targets] / len(self) / shares)
 
     def take(self, positions: Rows) -> Self:
         """The examples at these positions, with the same classes."""
@@ -102,6 +116,11 @@ def are_label_lists(labels: Sequence[Any]) -> bool:
     return bool(labels) and isinstance(labels[0], list)
 
 
+def each_label(labels: Sequence[Any]) -> Iterable[Any]:
+    """All the documents' labels in turn, whether each has one or a list."""
+    return chain.from_iterable(labels) if are_label_lists(labels) else labels
+
+
 def memberships_of(labels: Sequence[Sequence[Any]], classes: Sequence[Any]) -> Mask:
     """Documents x classes: whether the document's list has that class."""
     position = {label: number for number, label in enumerate(classes)}
@@ -114,6 +133,13 @@ def memberships_of(labels: Sequence[Sequence[Any]], classes: Sequence[Any]) -> M
 def label_lists(memberships: Mask, classes: Sequence[Any]) -> list[list[Any]]:
     """The reverse of `memberships_of`."""
     return [take(classes, np.flatnonzero(row)) for row in memberships]
+
+
+def given_labels(chosen: Mask, classes: Sequence[Any], *, multi_label: bool) -> list[Any]:
+    """For each row, a list of labels; or else its one label, or None if it has none."""
+    if multi_label:
+        return label_lists(chosen, classes)
+    return take([*classes, None], np.where(chosen.any(axis=1), chosen.argmax(axis=1), -1))
 
 
 def strata(memberships: Mask) -> Rows:

@@ -9,21 +9,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_is_fitted
 
 from compsent.arrays import Floats
 from compsent.corpus.cells import spell
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
-from compsent.examples import check_labels
+from compsent.examples import each_label, given_labels
 from compsent.files import PathLike
 from compsent.registry.specs import Spec
 from compsent.storage import model_file
+from compsent.targets import Targets
 from compsent.training.classifier import Classifier
 from compsent.training.committee import Committee
 from compsent.training.explanation import Explanation
 from compsent.training.method import Method
+from compsent.training.one_vs_rest import unwrapped
 from compsent.training.pipeline import Predictions
 
 _PREFIX = "backend__"
@@ -46,37 +47,54 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         copies: str = "near",
         case: str | None = None,
         positive: object = None,
+        metric: str | None = None,
+        precision: float | None = None,
     ) -> None:
         self.backend, self.protocol, self.rule, self.positive = backend, protocol, rule, positive
         self.clean, self.copies, self.case = clean, copies, case
+        self.metric, self.precision = metric, precision
 
     def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
-        """Learn from texts and their labels. Documents of one group are held out together."""
-        y = y if hasattr(y, "__len__") else list(y)
-        check_labels(np.asarray(y, dtype=object).ravel().tolist())
-        labels = column_or_1d(y, warn=True)
-        check_classification_targets(labels)
+        """Learn from texts and their labels. Documents of one group are held out together.
+
+        For several labels a document, `y` has a list for each, or is a matrix of 0 and 1.
+        """
+        given = Targets.read(y)
         options = {k: v for k, v in self.get_params(deep=False).items() if k != "backend"}
         method = Method.named(**options)
         # Ensembles and cross_val_predict fit on labels that they have encoded as 0 and 1.
-        if set(labels.tolist()) == {0, 1} and str(self.positive) not in map(str, set(labels)):
+        classes = set(each_label(given.labels))
+        if classes == {0, 1} and str(self.positive) not in map(str, classes):
             method = replace(method, positive=None)
         names = None if groups is None else [spell(group) for group in groups]
-        texts = _texts(X)
-        self.classifier_ = Classifier.train(
-            self._estimator(), texts, labels.tolist(), method, names
-        )
-        self.classes_ = np.array(self.classifier_.estimator.classes, dtype=labels.dtype)
+        trained = Classifier.train(self._estimator(), _texts(X), given.labels, method, names)
+        self.classifier_ = replace(trained, indicator_columns=given.indicator_columns)
+        self.classes_ = np.array(_classes(self.classifier_), dtype=given.dtype)
         return self
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:
-        """Labels, of the type that `fit` was given."""
-        best = self._classify(X).best
-        return self.classes_[best]
+        """Labels, in the form that `fit` was given. None where the model abstains."""
+        found, method = self._classify(X), self.classifier_.method
+        if self.classifier_.indicator_columns:
+            return self._every_column(found.chosen).astype(int)
+        if method.multi_label or method.precision:
+            given = given_labels(
+                found.chosen, self.classes_.tolist(), multi_label=method.multi_label
+            )
+            return np.fromiter(given, dtype=object)
+        return self.classes_[found.best]
+
+    def score(self, X: Iterable[str], y: Iterable[Any], sample_weight: Any = None) -> float:
+        """The share of texts that get exactly their labels. An abstention is not right."""
+        found, classifier = self._classify(X), self.classifier_
+        classes, multi_label = classifier.estimator.classes, classifier.method.multi_label
+        said = given_labels(found.chosen, classes, multi_label=multi_label)
+        pairs = zip(said, Targets.read(y).labels, strict=True)
+        return float(np.average([one == other for one, other in pairs], weights=sample_weight))
 
     def predict_proba(self, X: Iterable[str]) -> Floats:
         """Calibrated probabilities, texts x `classes_`."""
-        return self._classify(X).probabilities
+        return self._every_column(self._classify(X).probabilities)
 
     def strength(self, X: Iterable[str]) -> Floats:
         """Polarity strength from -1 to 1, for a model of two classes."""
@@ -128,6 +146,14 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return Spec.parse(self.backend).create(paper=self.protocol == "paper")
         return copy.deepcopy(self.backend)
 
+    def _every_column(self, values: NDArray[Any]) -> NDArray[Any]:
+        """With zeros for any column of an indicator matrix that had no document."""
+        if not self.classifier_.indicator_columns:
+            return values
+        whole = np.zeros((len(values), len(self.classes_)), dtype=values.dtype)
+        whole[:, self.classifier_.estimator.classes] = values
+        return whole
+
     def _classify(self, X: Iterable[str]) -> Predictions:
         check_is_fitted(self)
         return self.classifier_.classify(_texts(X))
@@ -136,7 +162,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def load(path: PathLike) -> TextClassifier:
     """The fitted classifier in a model file."""
     classifier = model_file.load(path)
-    estimator = classifier.estimator
+    estimator = unwrapped(classifier.estimator)
     method = classifier.method
     case: str | None = method.cleaning.case
     if isinstance(estimator, Committee) and estimator.keeps_case and case == "keep":
@@ -149,9 +175,15 @@ def load(path: PathLike) -> TextClassifier:
         copies="near" if method.near_copies else "exact",
         case=case,
         positive=method.positive,
+        metric=method.metric,
+        precision=method.precision,
     )
-    loaded.classifier_, loaded.classes_ = classifier, np.array(estimator.classes)
+    loaded.classifier_, loaded.classes_ = classifier, np.array(_classes(classifier))
     return loaded
+
+
+def _classes(classifier: Classifier) -> list[Any]:
+    return list(range(classifier.indicator_columns)) or classifier.estimator.classes
 
 
 def _texts(X: Any) -> list[str]:

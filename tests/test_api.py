@@ -131,6 +131,6 @@ def test_naming_the_positive_class_flips_the_ratio_only(demo):
         compsent.compare(demo, [Words()], positive=p).results[0] for p in (None, "NEG")
     )
     assert flipped.outcome.ratio == pytest.approx(-usual.outcome.ratio)
-    assert flipped.metrics == usual.metrics
+    assert flipped.outcome.predicted.tolist() == usual.outcome.predicted.tolist()
     with pytest.raises(InputError, match="no class 'good'"):
         compsent.compare(demo, [Words()], positive="good")

@@ -16,6 +16,7 @@ from compsent.cli import (
     compare,
     corpus,
     domains,
+    evaluate,
     explain,
     lexicon,
     plugin,
@@ -38,6 +39,7 @@ app.command()(compare.compare)
 app.command()(bench.bench)
 app.command()(corpus.corpus)
 app.command()(train.train)
+app.command()(evaluate.evaluate)
 app.command()(predict.predict)
 app.command()(explain.explain)
 app.command()(strength.strength)

@@ -1,13 +1,9 @@
 """compsent compare"""
 
-from pathlib import Path
-from typing import Annotated, Literal
-
-import typer
-
 from compsent.cli.evaluating import (
     BackendsOption,
     Folding,
+    SchemeOption,
     TestOption,
     Training,
     TuneOption,
@@ -16,9 +12,15 @@ from compsent.cli.evaluating import (
     read_both,
 )
 from compsent.cli.groups import with_groups
-from compsent.cli.output import Format, FormatOption, show
+from compsent.cli.output import Format, FormatOption
 from compsent.cli.reading import DataArgument, Reading
-from compsent.cli.reporting import Reporting
+from compsent.cli.reporting import (
+    AllMetricsOption,
+    PerClassOption,
+    PredictionsOption,
+    Reporting,
+    show_evaluation,
+)
 
 
 @with_groups
@@ -31,24 +33,16 @@ def compare(
     folding: Folding,
     training: Training,
     reading: Reading,
-    scheme: Annotated[
-        Literal["or", "and"],
-        typer.Option(help="With two assessors: either is right, or only agreed documents count."),
-    ] = "or",
+    scheme: SchemeOption = "or",
     working: Working,
     format: FormatOption = Format.TABLE,
-    all_metrics: Annotated[
-        bool,
-        typer.Option("--all-metrics", help="Also show macro precision, recall and Wilcoxon's p."),
-    ] = False,
-    predictions: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write each document's scores: .csv, .tsv or .jsonl."),
-    ] = None,
+    all_metrics: AllMetricsOption = False,
+    per_class: PerClassOption = False,
+    predictions: PredictionsOption = None,
     reporting: Reporting,
 ) -> None:
     """Compare backends on the same folds of labelled text."""
-    from compsent.evaluation.compare import evaluate
+    from compsent.evaluation.compare import compare_backends
     from compsent.evaluation.metrics import Scheme
     from compsent.evaluation.running import entries
     from compsent.report import comparison
@@ -59,7 +53,7 @@ def compare(
     reporting.check([data, test], rows, predictions)
     corpus, test_corpus = read_both(reading, data, test)
     with working.resources() as resources:
-        evaluation = evaluate(
+        evaluation = compare_backends(
             corpus,
             rows,
             method,
@@ -69,8 +63,8 @@ def compare(
             **vars(folding),
         )
     ranking = comparison.ranking(evaluation, all_metrics=all_metrics)
-    document = comparison.document(evaluation) if format is Format.JSON else None
-    show(format, document, ranking, *comparison.distribution(evaluation))
+    tables = [ranking, *comparison.distribution(evaluation)]
+    show_evaluation(format, evaluation, comparison.document, tables, per_class=per_class)
     if predictions:
         write_records(predictions, comparison.predictions(evaluation))
     reporting.write(evaluation)

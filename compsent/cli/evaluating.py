@@ -31,6 +31,10 @@ BackendsOption = Annotated[
 JobsOption = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="N", help="Workers. All cores by default.")
 ]
+SchemeOption = Annotated[
+    Literal["or", "and"],
+    typer.Option(help="With two assessors: either is right, or only agreed documents count."),
+]
 TestOption = Annotated[
     str | None, typer.Option(metavar="DATA", help="Train on all of DATA, and test on this.")
 ]
@@ -65,13 +69,21 @@ class Training:
     ] = None
     positive: Annotated[
         str | None,
-        typer.Option(metavar="LABEL", help="Of two classes, the one that strength points to."),
+        typer.Option(metavar="LABEL", help="The class that strength, f1 and --precision are of."),
+    ] = None
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Tune the labels for this, and rank by it: accuracy, macro_f1, micro_f1, "
+            "macro_recall, f1 or average_precision.",
+        ),
     ] = None
 
-    def method(self) -> "Method":
+    def method(self, precision: float | None = None) -> "Method":
         from compsent.training.method import Method
 
-        return Method.named(**vars(self))
+        return Method.named(**vars(self), precision=precision)
 
 
 @dataclass(frozen=True)

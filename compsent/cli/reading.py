@@ -72,8 +72,6 @@ class Reading:
         options["keep_labels"] = options.pop("labels")
         del options["drop_duplicates"]
         corpus = read_corpus(source, **options | more)
-        if more.get("labelled", True):  # they are needed, to train or to evaluate
-            corpus.check_single_label()
         if self.drop_duplicates:
             corpus = corpus.without_duplicates()
         note(*corpus.notes)

@@ -1,21 +1,34 @@
-"""The options that write a page or a figure."""
+"""The options that say what to show of an evaluation, and which files to write."""
 
 import shlex
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from compsent.cli.output import Format, show
 from compsent.files import PathLike, check_outputs
 from compsent.report.page import outputs
+from compsent.report.table import Table
 
 if TYPE_CHECKING:
     from compsent.evaluation.bench.benchmark import Benchmark
     from compsent.evaluation.compare import Evaluation
     from compsent.evaluation.running import Entry
+
+PredictionsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write each document's scores: .csv, .tsv or .jsonl."),
+]
+AllMetricsOption = Annotated[
+    bool, typer.Option("--all-metrics", help="Also show macro precision, recall and Wilcoxon's p.")
+]
+PerClassOption = Annotated[
+    bool, typer.Option("--per-class", help="Show each class's precision, recall and F.")
+]
 
 
 @dataclass(frozen=True)
@@ -42,3 +55,19 @@ class Reporting:
             outputs.write_plot(found, self.plot)
         if self.report:
             outputs.write_report(found, self.report, shlex.join(["compsent", *sys.argv[1:]]))
+
+
+def show_evaluation(
+    format: Format,
+    evaluation: "Evaluation",
+    document: Callable[["Evaluation"], object],
+    tables: list[Table],
+    *,
+    per_class: bool,
+) -> None:
+    """Print the document or the tables. As CSV, the table by class stands alone."""
+    from compsent.report.comparison import by_class
+
+    if per_class:
+        tables = [*([] if format is Format.CSV else tables), by_class(evaluation)]
+    show(format, document(evaluation) if format is Format.JSON else None, *tables)

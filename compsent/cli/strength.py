@@ -39,6 +39,7 @@ def strength(
     method = training.method()
     rows = entries(backends, paper=method.paper)
     corpus = reading.read(data)
+    corpus.check_single_label()
     if len(corpus.classes) != 2:
         raise InputError(f"{corpus.name} must have two classes; use --scale 2 or --labels")
     columns = [rating_column] if rating_column else None

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,9 @@ from compsent.cli.groups import with_groups
 from compsent.cli.output import blaming, note
 from compsent.cli.reading import Reading
 from compsent.files import check_outputs
+
+if TYPE_CHECKING:
+    from compsent.training.abstention import Outlook
 
 
 @with_groups
@@ -30,6 +33,10 @@ def train(
     ] = "mix",
     tune: TuneOption = False,
     training: Training,
+    precision: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Abstain as needed for this share of labels to be right."),
+    ] = None,
     reading: Reading,
     all_rows: Annotated[
         bool, typer.Option("--all-rows", help="Also learn from the test rows of the data's split.")
@@ -42,13 +49,13 @@ def train(
     from compsent.storage import model_file
     from compsent.training.classifier import Classifier
 
-    method = training.method()
+    method = training.method(precision)
     entry = entry_to_train(backend, paper=method.paper, tune=tune)
     check_outputs([output], [*data, *entry.estimator.files.values()])
     corpus = reading.read(*data)
-    if corpus.split and "test" in corpus.split and not all_rows:
-        note(f"Leaving out {corpus.split.count('test'):,} test rows; --all-rows keeps them.")
-        corpus = corpus.take(row for row, part in enumerate(corpus.split) if part != "test")
+    if not all_rows and len(trained := corpus.side("train")) < len(corpus):
+        note(f"Leaving out {len(corpus) - len(trained):,} test rows; --all-rows keeps them.")
+        corpus = trained
     with blaming(backend), timed_training(entry.candidates, corpus.texts, corpus.labels):
         classifier = Classifier.train(
             entry.estimator, corpus.texts, corpus.labels, method, corpus.groups, entry.rivals
@@ -57,8 +64,20 @@ def train(
     model_file.save(replace(classifier, text_columns=corpus.text_columns), output)
     if chosen := summarise([entry.choice(estimator) | estimator.details()], estimator.options):
         note(f"{backend}: {chosen}")
+    if outlook := classifier.decision.outlook:
+        note(_expectation(outlook, method.positive))
     if classifier.positive is not None:
-        note(
-            f"Strength points to {estimator.classes[classifier.positive]}; --positive changes that."
-        )
+        towards = classifier.estimator.classes[classifier.positive]
+        note(f"Strength points to {towards}; --positive changes that.")
     note(f"Wrote {output}: {backend}, trained on {len(corpus):,} documents.")
+
+
+def _expectation(outlook: "Outlook", positive: object) -> str:
+    if positive is None:
+        label, reach = "A label", f"{outlook.coverage:.0%} of documents got one"
+    else:
+        label, reach = f"The label {positive}", f"its recall was {outlook.recall:.0%}"
+    return (
+        f"{label} needs a probability of {outlook.threshold:.3f}. On held-out documents, {reach}, "
+        f"at a precision of {outlook.precision:.1%}."
+    )

@@ -23,9 +23,7 @@ class Corpus:
     """Texts as they were read, not cleaned. Each list but `notes` has one entry per document."""
 
     texts: list[str]
-    labels: list[Any] = field(
-        default_factory=list
-    )  # strings, or lists of them; empty if unlabelled
+    labels: list[Any] = field(default_factory=list)  # strings or lists of them, if labelled
     name: str = "corpus"
     rows: list[int] = field(default_factory=list)  # the row or line in the source, from 1
     folds: list[str] | None = None
@@ -72,10 +70,17 @@ class Corpus:
         if self.multi_label:
             position = max(range(len(self)), key=lambda i: len(self.labels[i]) > 1)
             raise InputError(
-                f"{self.name} has several labels a document ({self.place(position)}), which cannot"
-                " be trained on or evaluated; keep one a row, or choose labels that exclude each"
-                " other with --labels"
+                f"{self.name} has several labels a document ({self.place(position)}), and this"
+                " needs one; keep one a row, or choose labels that exclude each other with --labels"
             )
+
+    def labelled_for(self, *, multi_label: bool) -> "Corpus":
+        """As the test set of a model that gives lists of labels, or else one label."""
+        if not multi_label:
+            self.check_single_label()
+        elif not self.multi_label:
+            return replace(self, labels=[[label] for label in self.labels])
+        return self
 
     def place(self, position: int) -> str:
         """Where the source has a document: `line 7`, `pos/12.txt` or `train.csv, line 7`."""
@@ -96,6 +101,12 @@ class Corpus:
         }
         columns = {name: [values[i] for i in positions] for name, values in self.columns.items()}
         return replace(self, **lists, columns=columns, notes=list(self.notes))
+
+    def side(self, name: str) -> "Corpus":
+        """The split's "train" or "test" documents; all of them, unless it has both kinds."""
+        if len(set(self.split or ())) < 2:
+            return self
+        return self.take(row for row, side in enumerate(self.split or ()) if side == name)
 
     def copies(self) -> list[list[int]]:
         """For each distinct text after cleaning, the positions at which it stands."""

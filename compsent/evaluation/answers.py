@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Mask, Rows, one_hot
 from compsent.estimator import CrossEntropyEstimator
 from compsent.evaluation.experiment import Experiment
 from compsent.training import pipeline
 from compsent.training.decision import Decision
+from compsent.training.pipeline import Predictions
 
 
 @dataclass(frozen=True)
@@ -28,30 +29,41 @@ class Answers:
 
     scores: Floats  # NaN for a class that the document's split did not train on
     probabilities: Floats  # 0 for such a class
-    predicted: Rows
+    predicted: Rows  # the first choice
+    chosen: Mask  # the labels that are given: any number, or none where a model abstains
     ratio: Floats  # NaN unless two classes were trained on
     seconds: list[float]  # for each split
     details: list[dict[str, float | str]]
+
+    def record(self, part: slice, columns: Rows, found: Predictions) -> None:
+        """Enter one model's predictions. `columns` are the positions of its classes."""
+        self.probabilities[part], self.chosen[part] = 0, False
+        self.scores[part, columns] = found.scores
+        self.probabilities[part, columns] = found.probabilities
+        self.predicted[part], self.chosen[part, columns] = columns[found.best], found.chosen
+        if found.strength is not None:
+            self.ratio[part] = found.strength
+
+
+def majority_answers(experiment: Experiment) -> Answers:
+    """The commonest training class for every document."""
+    predicted, splits = experiment.majority.copy(), experiment.plan.splits
+    chosen = one_hot(predicted, len(experiment.classes))
+    scores, ratio = np.full(chosen.shape, np.nan), np.full(len(chosen), np.nan)
+    seconds, details = [0.0] * len(splits), [dict[str, float | str]() for _ in splits]
+    return Answers(scores, chosen.astype(float), predicted, chosen, ratio, seconds, details)
 
 
 def answer(
     experiment: Experiment, estimator: CrossEntropyEstimator, splits: Mapping[int, Scored]
 ) -> Answers:
     """`splits` lacks any that trained on one class alone; those predict that class."""
-    predicted = experiment.majority.copy()
-    probabilities = (predicted[:, None] == np.arange(len(experiment.classes))).astype(float)
-    scores, ratio = np.full_like(probabilities, np.nan), np.full(len(predicted), np.nan)
+    answers = majority_answers(experiment)
     positive = experiment.method.positive_among(experiment.trained_classes)
-    parts = experiment.plan.parts
     for number, scored in splits.items():
-        part, columns = parts[number], experiment.numbered(experiment.split_classes[number])
-        found = pipeline.predict(
-            estimator, scored.decision, scored.scores, experiment.evidence[number], positive
-        )
-        scores[part, columns], probabilities[part, columns] = found.scores, found.probabilities
-        predicted[part] = columns[found.best]
-        if found.strength is not None:
-            ratio[part] = found.strength
-    seconds = [splits[n].seconds if n in splits else 0.0 for n in range(len(parts))]
-    details = [splits[n].details if n in splits else {} for n in range(len(parts))]
-    return Answers(scores, probabilities, predicted, ratio, seconds, details)
+        evidence = experiment.evidence[number]
+        found = pipeline.predict(estimator, scored.decision, scored.scores, evidence, positive)
+        columns = experiment.numbered(experiment.split_classes[number])
+        answers.record(experiment.plan.parts[number], columns, found)
+        answers.seconds[number], answers.details[number] = scored.seconds, scored.details
+    return answers

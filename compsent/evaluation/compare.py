@@ -6,8 +6,9 @@ from typing import Self
 from compsent.corpus import Corpus
 from compsent.errors import InputError
 from compsent.evaluation.experiment import Experiment
+from compsent.evaluation.judge import Judge
 from compsent.evaluation.metrics import Scheme
-from compsent.evaluation.results import Failure, Judge, Result, judge_rows
+from compsent.evaluation.results import Failure, Result, judge_rows
 from compsent.evaluation.running import INTERRUPTED, Entry, Resources, run
 from compsent.training.method import Method
 
@@ -51,7 +52,7 @@ class Evaluation:
         return any(failure.error == INTERRUPTED for failure in self.failures)
 
 
-def evaluate(
+def compare_backends(
     corpus: Corpus,
     backends: list[Entry],
     method: Method,

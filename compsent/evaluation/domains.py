@@ -8,8 +8,9 @@ from compsent.corpus import Corpus
 from compsent.errors import InputError
 from compsent.evaluation.experiment import Experiment, find_groups
 from compsent.evaluation.folds import Plan, Split
+from compsent.evaluation.judge import Judge
 from compsent.evaluation.metrics import Metrics
-from compsent.evaluation.results import Judge, Result
+from compsent.evaluation.results import Result
 from compsent.training.method import Method
 
 MAX_DOMAINS = 50
@@ -22,6 +23,7 @@ def design_domains(
 
     A domain is tested on itself as `compare` would test it, and on the others whole.
     """
+    corpus.check_single_label()
     names, column = sorted(set(domains)), np.array(domains)
     if not 2 <= len(names) <= MAX_DOMAINS:
         raise InputError(
@@ -51,6 +53,6 @@ def per_domain(
 
     def cell(source: str, target: str) -> Metrics:
         among = np.flatnonzero((trained == source) & (tested == target))
-        return judge.metrics(result.outcome.predicted, among)
+        return judge.metrics(result.outcome, among)
 
     return {source: {target: cell(source, target) for target in names} for source in names}

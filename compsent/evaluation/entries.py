@@ -1,12 +1,14 @@
 """The rows of a comparison, from what the user named."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.registry.specs import Spec
+from compsent.training.method import Method
+from compsent.training.one_vs_rest import for_several_labels
 
 Backends = str | Iterable[str | CrossEntropyEstimator] | Mapping[str, CrossEntropyEstimator]
 
@@ -39,6 +41,13 @@ class Entry:
     @property
     def options(self) -> dict[str, Any]:
         return self.estimator.options | self.tuned_options
+
+    def adapted_to(self, method: Method) -> "Entry":
+        """With candidates that can learn the data's kind of labels."""
+        if not method.multi_label:
+            return self
+        estimator, *rivals = map(for_several_labels, self.candidates)
+        return replace(self, estimator=estimator, rivals=tuple(rivals))
 
     def choice(self, chosen: CrossEntropyEstimator) -> dict[str, float | str]:
         """What sets this candidate apart, as details of a fit."""

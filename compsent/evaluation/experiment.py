@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from compsent.corpus.copies import Copies, Grouping
 from compsent.errors import InputError
 from compsent.evaluation.folds import Plan
 from compsent.evaluation.planning import own_split, plan_folds
-from compsent.examples import Examples
+from compsent.examples import Examples, each_label
+from compsent.measures import Sizes
 from compsent.training.evidence import Evidence, alphabet_of
 from compsent.training.method import Method
 from compsent.training.selection import select_examples
@@ -41,9 +42,7 @@ class Experiment:
         seed: int | None,
     ) -> Self:
         """Use `test` if given, else the data's own folds or split, else new folds."""
-        for each in (corpus, test or corpus):
-            each.check_single_label()
-        if len(corpus.classes) < 2:
+        if len(corpus.classes) < (1 if corpus.multi_label else 2):
             raise InputError(f"{corpus.name} needs labels of at least two classes")
         if test is not None:
             if folds is not None:
@@ -54,6 +53,10 @@ class Experiment:
             plan = plan_folds(corpus, copies, grouping.together, folds, seed)
         else:
             plan = own_split(corpus, f"tested on {test.name}", seed)
+        trained = (
+            corpus.labels if len(plan.splits) > 1 else take(corpus.labels, plan.splits[0].train)
+        )
+        method = method.suited_to(sorted(set(each_label(trained))), multi_label=corpus.multi_label)
         return cls(corpus, copies, grouping, plan, method, seed or 0)
 
     @property
@@ -64,10 +67,10 @@ class Experiment:
     @cached_property
     def classes(self) -> list[str]:
         """Every label, sorted: the columns of scores."""
-        return sorted({*self.corpus.labels, *(self.corpus.second_labels or ())})
+        return sorted({*self.corpus.classes, *(self.corpus.second_labels or ())})
 
     @cached_property
-    def training_labels(self) -> list[list[str]]:
+    def training_labels(self) -> list[list[Any]]:
         """For each split, the labels of its training rows."""
         return [take(self.corpus.labels, split.train) for split in self.plan.splits]
 
@@ -80,7 +83,7 @@ class Experiment:
             if len(self.plan.splits) == 1:  # as `train` would, with no test text to link two
                 grouping = self.copies.grouping(split.train, self.corpus.groups)
             examples = None
-            if len(set(labels)) > 1:
+            if len(set(each_label(labels))) > (0 if self.method.multi_label else 1):
                 examples = select_examples(
                     self.texts, split.train, labels, grouping, self.method.rule
                 )
@@ -90,12 +93,18 @@ class Experiment:
     @cached_property
     def split_classes(self) -> list[list[str]]:
         """For each split, the labels that it trains on."""
-        return [sorted(set(labels)) for labels in self.training_labels]
+        return [sorted(set(each_label(labels))) for labels in self.training_labels]
 
     @cached_property
     def trained_classes(self) -> list[str]:
         """The labels that some split trains on."""
         return sorted(set().union(*self.split_classes))
+
+    @property
+    def untrained_classes(self) -> list[str]:
+        """The data's labels that no split trains on."""
+        labels = {*self.corpus.classes, *(self.corpus.second_labels or ())}
+        return sorted(labels - set(self.trained_classes))
 
     @property
     def positive_class(self) -> str | None:
@@ -104,10 +113,26 @@ class Experiment:
         return None if position is None else self.trained_classes[position]
 
     @cached_property
+    def split_sizes(self) -> Sizes:
+        """Splits x classes: the numbers of training documents."""
+        numbers = (self.numbered(list(each_label(labels))) for labels in self.training_labels)
+        return np.array([np.bincount(own, minlength=len(self.classes)) for own in numbers])
+
+    @property
+    def trained_sizes(self) -> Sizes:
+        """Of `trained_classes`, added up over the splits."""
+        return np.asarray(self.split_sizes.sum(axis=0)[self.numbered(self.trained_classes)])
+
+    @cached_property
+    def target(self) -> int | None:
+        """The position in `classes` of the one that `f1` and average precision are of."""
+        position = self.method.target_among(self.trained_classes, self.trained_sizes)
+        return None if position is None else self.classes.index(self.trained_classes[position])
+
+    @cached_property
     def majority(self) -> Rows:
         """For each test document, the commonest class among its training documents."""
-        commonest = [np.bincount(self.numbered(labels)).argmax() for labels in self.training_labels]
-        return self.plan.spread(commonest)
+        return self.plan.spread(self.split_sizes.argmax(axis=1).tolist())
 
     def numbered(self, labels: Sequence[str]) -> Rows:
         """Labels as positions in `classes`."""
@@ -156,6 +181,7 @@ def _joined(train: Corpus, test: Corpus) -> Corpus:
     """One corpus with a split. Only the test rows' ratings and second labels are ever used."""
     if not test.labels:
         raise InputError(f"{test.name} has no labels; name their column with --label-column")
+    test = test.labelled_for(multi_label=train.multi_label)
     groups = [name for side in (train, test) for name in side.groups or [""] * len(side)]
     return replace(
         train,

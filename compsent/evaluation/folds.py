@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from compsent.arrays import Rows
 from compsent.errors import InputError
+from compsent.examples import are_label_lists
 
 DEFAULT_FOLDS = 10
 MAX_FOLDS = 1000
+_NO_LABEL = ""  # documents that have none are spread as evenly as any class
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def given_folds(folds: Sequence[str]) -> Plan:
 
 
 def stratified_folds(
-    texts: Sequence[str], labels: Sequence[str], groups: Rows, count: int, seed: int
+    texts: Sequence[str], labels: Sequence[Any], groups: Rows, count: int, seed: int
 ) -> Plan:
     """Seeded folds of whole groups, with class shares as alike as the groups allow.
 
@@ -95,30 +97,42 @@ def stratified_folds(
         )
     shuffled = list(members.values())
     random.Random(seed).shuffle(shuffled)
-    splits = _leave_each_out(_deal(shuffled, labels, min(count, len(members))))
+    lists = labels if are_label_lists(labels) else [[label] for label in labels]
+    splits = _leave_each_out(_deal(shuffled, lists, min(count, len(members))))
 
-    spread = Counter(label for label, _ in set(zip(labels, groups.tolist(), strict=True)))
+    spread = Counter(
+        label for group in shuffled for label in {label for row in group for label in lists[row]}
+    )
     small = [f"{label} ({n})" for label, n in sorted(spread.items()) if n < len(splits)]
     unit = "documents" if len(members) == len(texts) else "separate documents or groups"
     notes = [f"Classes with fewer {unit} than folds: {', '.join(small)}."] if small else []
     return Plan(splits, f"stratified {len(splits)}-fold cross-validation, seed {seed}", notes)
 
 
-def _deal(groups: list[list[int]], labels: Sequence[str], count: int) -> list[str]:
-    """Each row's fold. The largest group goes first, to the fold that has least of its classes."""
-    totals = Counter(labels)
+def _deal(groups: list[list[int]], lists: Sequence[list[str]], count: int) -> list[str]:
+    """Each row's fold. A group goes to the fold that has least of its labels.
+
+    The largest groups go first, and among equals those with the rarest label.
+    """
+    labels = [own or [_NO_LABEL] for own in lists]
+    totals = Counter(label for own in labels for label in own)
     folds, sizes = [""] * len(labels), [0] * count
     held = {label: [0] * count for label in totals}
-    for group in sorted(groups, key=lambda rows: (-len(rows), min(labels[row] for row in rows))):
-        classes = Counter(labels[row] for row in group)
+
+    def urgency(rows: list[int]) -> tuple[int, tuple[int, str]]:
+        return -len(rows), min((totals[label], label) for row in rows for label in labels[row])
+
+    for group in sorted(groups, key=urgency):
+        classes = Counter(label for row in group for label in labels[row])
         crowding = [0.0] * count
         for label, size in sorted(classes.items()):
             weight = size / totals[label] ** 2  # which evens out every class's shares alike
             crowding = [sum_ + weight * n for sum_, n in zip(crowding, held[label], strict=True)]
         *_, emptiest = min(zip(crowding, sizes, range(count), strict=True))
         sizes[emptiest] += len(group)
+        for label, size in classes.items():
+            held[label][emptiest] += size
         for row in group:
-            held[labels[row]][emptiest] += 1
             folds[row] = str(emptiest)
     return folds
 

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from compsent.arrays import Floats, Mask, Rows
+from compsent.measures import ClassTotals, average_precision
 
 _Z95 = 1.959963984540054
 
@@ -30,39 +31,81 @@ class Scheme(StrEnum):
 
 
 @dataclass(frozen=True)
+class Graded:
+    """Test documents' labels beside those predicted. Masks are documents x classes."""
+
+    classes: Sequence[str]
+    truth: Mask
+    chosen: Mask
+    probabilities: Floats
+    groups: Rows
+    target: int | None  # the class that `f1` and average precision are of
+    multi_label: bool
+
+    @property
+    def right(self) -> Mask:
+        """Whether all of each document's labels are."""
+        return np.asarray((self.truth == self.chosen).all(axis=1))
+
+    @property
+    def totals(self) -> ClassTotals:
+        return ClassTotals.of(self.truth, self.chosen)
+
+    @property
+    def accuracy_interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, for as many documents as are independent."""
+        return _wilson(float(self.right.mean()), _effective_size(self.right, self.groups))
+
+    @property
+    def ranked_classes(self) -> list[int]:
+        """Those whose average precisions are averaged."""
+        if self.target is not None:
+            return [self.target]
+        return np.flatnonzero(self.truth.any(axis=0) & self.multi_label).tolist()
+
+    def per_class(self) -> dict[str, dict[str, float]]:
+        """Precision, recall, F and support, by label."""
+        totals = self.totals
+        columns = totals.precision, totals.recall, totals.f1, totals.actual
+        rows = zip(self.classes, *(column.tolist() for column in columns), strict=True)
+        keys = "precision", "recall", "f1", "support"
+        return {label: dict(zip(keys, figures, strict=True)) for label, *figures in rows}
+
+
+@dataclass(frozen=True)
 class Metrics:
     """Macro measures average over the classes that are true or predicted at least once."""
 
     documents: int
     accuracy: float
-    accuracy_low: float  # Wilson's 95% interval, for as many documents as are independent
+    accuracy_low: float
     accuracy_high: float
     macro_precision: float
     macro_recall: float
     macro_f1: float
+    micro_f1: float
+    f1: float | None  # of the target class
+    average_precision: float | None  # of the target class, or the mean over several labels
     euclidean_distance: float | None  # only where every label is a number
 
     @classmethod
-    def of(cls, truth: Rows, predicted: Rows, classes: Sequence[str], groups: Rows) -> Self:
-        """`truth` and `predicted` are positions in `classes`."""
-        counts = confusion(truth, predicted, len(classes))
-        hits, actual, claimed = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
-
-        def macro(totals: Floats | Rows) -> float:
-            return float((hits / np.maximum(totals, 0.5))[actual + claimed > 0].mean())
-
-        accuracy = float(hits.sum() / len(truth))
-        values = _as_numbers(classes)
+    def of(cls, graded: Graded) -> Self:
+        totals, target, once = graded.totals, graded.target, np.ones((1, len(graded.truth)))
+        averages = "macro_precision", "macro_recall", "macro_f1", "micro_f1"
+        precisions = [
+            average_precision(graded.truth[:, c], graded.probabilities[:, c], once)
+            for c in graded.ranked_classes
+        ]
+        low, high = graded.accuracy_interval
         return cls(
-            len(truth),
-            accuracy,
-            *_wilson(accuracy, _effective_size(truth == predicted, groups)),
-            macro(claimed),
-            macro(actual),
-            macro((actual + claimed) / 2),
-            None
-            if values is None
-            else math.sqrt(np.mean((values[predicted] - values[truth]) ** 2)),
+            documents=len(graded.truth),
+            accuracy=float(graded.right.mean()),
+            accuracy_low=low,
+            accuracy_high=high,
+            **{name: float(totals.measure(name, target)) for name in averages},
+            f1=None if target is None else float(totals.f1[target]),
+            average_precision=float(np.mean(precisions)) if precisions else None,
+            euclidean_distance=_distance(graded),
         )
 
 
@@ -90,9 +133,12 @@ def _wilson(share: float, count: float) -> tuple[float, float]:
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
-def _as_numbers(classes: Sequence[str]) -> Floats | None:
+def _distance(graded: Graded) -> float | None:
     try:
-        values = np.array([float(label) for label in classes])
+        values = np.array([float(label) for label in graded.classes])
     except ValueError:
         return None
-    return values if np.isfinite(values).all() else None
+    if graded.multi_label or not np.isfinite(values).all():
+        return None
+    gaps = values[graded.chosen.argmax(axis=1)] - values[graded.truth.argmax(axis=1)]
+    return math.sqrt(np.mean(gaps**2))

@@ -10,7 +10,8 @@ import numpy as np
 from compsent.arrays import Floats, take
 from compsent.errors import InputError
 from compsent.estimator import Attribution, CrossEntropyEstimator
-from compsent.evaluation.results import Judge, Result
+from compsent.evaluation.judge import Judge
+from compsent.evaluation.results import Result
 from compsent.evaluation.workers.process import Worker, WorkerError
 from compsent.examples import Examples
 from compsent.training.explanation import Explanation

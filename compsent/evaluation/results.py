@@ -1,94 +1,15 @@
-"""Judging what backends said: metrics, ranks and significance."""
+"""A comparison's rows: their metrics, and how each stands to the best."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
-
-from compsent.arrays import Mask, Rows, take
-from compsent.errors import InputError
 from compsent.evaluation import significance
 from compsent.evaluation.answers import Answers
-from compsent.evaluation.experiment import Experiment
-from compsent.evaluation.metrics import Metrics, Scheme, confusion
+from compsent.evaluation.judge import Judge
+from compsent.evaluation.metrics import Metrics
 from compsent.evaluation.running import Entry
-
-
-@dataclass(frozen=True)
-class Judge:
-    """The true labels of an experiment's test documents."""
-
-    experiment: Experiment
-    scheme: Scheme
-
-    @cached_property
-    def _assessors(self) -> tuple[Rows, Rows]:
-        corpus, tested = self.experiment.corpus, self.experiment.plan.tested
-        first, second = corpus.labels, corpus.second_labels or corpus.labels
-        return self.experiment.numbered(first)[tested], self.experiment.numbered(second)[tested]
-
-    @cached_property
-    def _groups(self) -> Rows:
-        return self.experiment.grouping.together[self.experiment.plan.tested]
-
-    @cached_property
-    def counted(self) -> Rows:
-        """The positions in `Plan.tested` that count under the scheme."""
-        counted = self.scheme.counted(*self._assessors)
-        if not len(counted):
-            raise InputError("the two assessors agree on no test document; use --scheme or")
-        return counted
-
-    def truth(self, predicted: Rows) -> Rows:
-        """The class that each prediction is held against."""
-        return self.scheme.truth(*self._assessors, predicted)
-
-    def right(self, predicted: Rows) -> Mask:
-        """Whether each counted prediction is right."""
-        return np.asarray(predicted == self.truth(predicted))[self.counted]
-
-    def metrics(self, predicted: Rows, among: Rows | None = None) -> Metrics:
-        """Pooled over the counted documents, or over some of them."""
-        among = self.counted if among is None else among
-        truth, classes = self.truth(predicted), self.experiment.classes
-        return Metrics.of(truth[among], predicted[among], classes, self._groups[among])
-
-    def mcnemar(self, first: Rows, second: Rows) -> float:
-        """The p-value that two backends, which predicted these classes, are equally accurate."""
-        return significance.mcnemar(
-            self.right(first), self.right(second), self._groups[self.counted]
-        )
-
-    def confusion(self, predicted: Rows) -> Rows:
-        """True classes x predicted classes."""
-        truth, size = self.truth(predicted), len(self.experiment.classes)
-        return confusion(truth[self.counted], predicted[self.counted], size)
-
-    def folds(self, outcome: Answers) -> list["Fold"]:
-        """The figures of each split that has a counted document."""
-        plan, folds = self.experiment.plan, []
-        for number, (split, part) in enumerate(zip(plan.splits, plan.parts, strict=True)):
-            among = self.counted[(self.counted >= part.start) & (self.counted < part.stop)]
-            if len(among):
-                metrics = self.metrics(outcome.predicted, among)
-                folds.append(
-                    Fold(split.name, metrics, outcome.seconds[number], outcome.details[number])
-                )
-        return folds
-
-    def baseline(self) -> Metrics:
-        """Always answering the commonest training class."""
-        return self.metrics(self.experiment.majority)
-
-    def distribution(self) -> dict[str, dict[str, int]]:
-        """Documents per class on each side of a single split; empty for cross-validation."""
-        split, *others = self.experiment.plan.splits
-        sides = {} if others else {"train": split.train, "test": split.test}
-        counts = {side: Counter(take(self.experiment.corpus.labels, sides[side])) for side in sides}
-        return {side: {c: counts[side][c] for c in self.experiment.classes} for side in sides}
+from compsent.measures import Metric
 
 
 @dataclass(frozen=True)
@@ -109,9 +30,28 @@ class Result:
     outcome: Answers
     metrics: Metrics
     folds: list[Fold]
+    metric: Metric  # which ranks the rows
+    interval: tuple[float, float]  # of that metric, at 95%
     best: bool = False
+    p: float | None = None  # of that metric
     mcnemar_p: float | None = None
     wilcoxon_p: float | None = None
+
+    @classmethod
+    def of(cls, judge: Judge, entry: Entry, answers: Answers) -> Self:
+        """With the figures of each split that has a counted document."""
+        plan, counted, folds = judge.experiment.plan, judge.counted, []
+        for number, (split, part) in enumerate(zip(plan.splits, plan.parts, strict=True)):
+            if len(among := counted[(counted >= part.start) & (counted < part.stop)]):
+                seconds, details = answers.seconds[number], answers.details[number]
+                folds.append(Fold(split.name, judge.metrics(answers, among), seconds, details))
+        metrics = judge.metrics(answers)
+        return cls(entry, answers, metrics, folds, judge.metric, judge.interval(answers))
+
+    @property
+    def score(self) -> float:
+        """Its value of the metric that ranks the rows."""
+        return getattr(self.metrics, self.metric) or 0.0
 
     @property
     def backend(self) -> str:
@@ -136,7 +76,7 @@ class Result:
 
     @property
     def differs_from_best(self) -> bool | None:
-        return None if self.mcnemar_p is None else self.mcnemar_p < significance.ALPHA
+        return None if self.p is None else self.p < significance.ALPHA
 
     def __repr__(self) -> str:
         return f"<Result {self.backend}: accuracy {self.accuracy:.4f}>"
@@ -157,33 +97,28 @@ class Failure:
 def judge_rows(
     judge: Judge, entries: Sequence[Entry], outcomes: Sequence[Answers | str]
 ) -> list[Result | Failure]:
-    """A row for each entry, in order, each tested against the most accurate."""
+    """A row for each entry, in order, each tested against the best."""
     rows: list[Result | Failure] = [
-        Failure(entry, outcome)
-        if isinstance(outcome, str)
-        else Result(entry, outcome, judge.metrics(outcome.predicted), judge.folds(outcome))
+        Failure(entry, outcome) if isinstance(outcome, str) else Result.of(judge, entry, outcome)
         for entry, outcome in zip(entries, outcomes, strict=True)
     ]
     results = {number: row for number, row in enumerate(rows) if isinstance(row, Result)}
     if not results:
         return rows
-    winner = max(results, key=lambda number: results[number].accuracy)
+    winner = max(results, key=lambda number: results[number].score)
     best = results.pop(winner)
     rows[winner] = replace(best, best=True)
-    mcnemar = significance.holm(
-        [judge.mcnemar(best.outcome.predicted, r.outcome.predicted) for r in results.values()]
-    )
-    wilcoxon = significance.holm(
-        [significance.wilcoxon(_per_fold(best), _per_fold(r)) for r in results.values()]
-    )
-    for (number, result), by_document, by_fold in zip(
-        results.items(), mcnemar, wilcoxon, strict=True
-    ):
-        rows[number] = replace(
-            result, mcnemar_p=by_document, wilcoxon_p=by_fold if len(best.folds) > 1 else None
-        )
+    others = list(results.values())
+    tests = [
+        significance.holm([judge.p_value(best.outcome, other.outcome) for other in others]),
+        significance.holm([judge.mcnemar(best.outcome, other.outcome) for other in others]),
+        significance.holm([significance.wilcoxon(_per_fold(best), _per_fold(o)) for o in others]),
+    ]
+    for number, other, p, mcnemar, wilcoxon in zip(results, others, *tests, strict=True):
+        by_fold = wilcoxon if len(best.folds) > 1 else None
+        rows[number] = replace(other, p=p, mcnemar_p=mcnemar, wilcoxon_p=by_fold)
     return rows
 
 
 def _per_fold(result: Result) -> list[float]:
-    return [fold.metrics.accuracy for fold in result.folds]
+    return [getattr(fold.metrics, result.metric) or 0.0 for fold in result.folds]

@@ -35,7 +35,6 @@ class Resources:
 
 def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> list[Answers | str]:
     """Each row's outcome, or why it has none. After Ctrl-C, unfinished rows are INTERRUPTED."""
-    experiment.method.positive_among(experiment.trained_classes)  # refuse a bad name first
     [workload] = run_corpora([[experiment]], 1, rows, resources)
     return workload.outcomes(0)
 
@@ -54,7 +53,10 @@ def run_corpora(
         closing(Scheduler(pool.slots)) as scheduler,
         closing(Timekeeper(scheduler, count, resources.progress, resources.watcher)) as timekeeper,
     ):
-        coming = (Workload(own, rows, len(pool.slots), journal) for own in corpora)
+        coming = (
+            Workload(own, [row.adapted_to(own[0].method) for row in rows], len(pool.slots), journal)
+            for own in corpora
+        )
         active: list[Workload] = []
         try:
             yield from _serve(coming, active, pool, scheduler, timekeeper)

@@ -13,6 +13,7 @@ from compsent.evaluation.metrics import Metrics, Scheme
 from compsent.evaluation.results import Failure, Result
 from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import strength_per_rating
+from compsent.examples import given_labels
 from compsent.registry.specs import identify
 from compsent.report.details import summarise
 from compsent.report.table import Column, Table
@@ -20,26 +21,38 @@ from compsent.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pyppmd", "zstandard", "brotli")
 _PERCENT = "{:.2%}"
+MEASURES = {
+    "accuracy": "accuracy",
+    "macro_precision": "macro P",
+    "macro_recall": "macro R",
+    "macro_f1": "macro F",
+    "euclidean_distance": "distance",
+    "micro_f1": "micro F",
+    "f1": "F",
+    "average_precision": "AP",
+}
 
 
 def title(evaluation: Evaluation) -> str:
     """What was evaluated, and how."""
     experiment = evaluation.experiment
     corpus = experiment.corpus
+    kind = "labels, several a document" if corpus.multi_label else "classes"
     protocol = ", the paper's protocol" if experiment.method.paper else ""
     return (
-        f"{corpus.name}: {len(corpus):,} documents, {len(corpus.classes)} classes; "
+        f"{corpus.name}: {len(corpus):,} documents, {len(corpus.classes)} {kind}; "
         f"{experiment.plan.description}{protocol}"
     )
 
 
 def figures(row: Result | Failure) -> dict[str, Any]:
     """A row's plain values, the same keys whether it finished or not."""
-    own = ("seconds", "best", "differs_from_best", "mcnemar_p", "wilcoxon_p")
+    own = ("seconds", "best", "differs_from_best", "p", "mcnemar_p", "wilcoxon_p")
     if isinstance(row, Failure):
-        blank = dict.fromkeys([*(field.name for field in fields(Metrics)), *own])
+        blank = dict.fromkeys([*(field.name for field in fields(Metrics)), "low", "high", *own])
         return {"backend": row.backend, **blank, "error": row.error}
-    values = asdict(row.metrics) | {key: getattr(row, key) for key in own}
+    low, high = row.interval
+    values = asdict(row.metrics) | {"low": low, "high": high} | {k: getattr(row, k) for k in own}
     return {"backend": row.backend, **values, "error": None}
 
 
@@ -47,16 +60,9 @@ def ranking(evaluation: Evaluation, *, all_metrics: bool = False) -> Table:
     """The main table, with the majority-class baseline as its last row."""
     rows = [figures(row) | {"verdict": _verdict(row)} for row in evaluation.rows]
     rows.append({"backend": "majority class", **asdict(evaluation.judge.baseline())})
-    rated = rows[-1]["euclidean_distance"] is not None and len(evaluation.experiment.classes) > 2
     columns = [
         Column("backend", "backend"),
-        Column("accuracy", "accuracy", _PERCENT),
-        Column("accuracy_low", "95% interval", "{:.1%} - {accuracy_high:.1%}"),
-        Column("accuracy_high"),
-        Column("macro_precision", "macro P" if all_metrics else None, "{:.3f}"),
-        Column("macro_recall", "macro R" if all_metrics else None, "{:.3f}"),
-        Column("macro_f1", "macro F", "{:.3f}"),
-        Column("euclidean_distance", "distance" if rated else None, "{:.3f}"),
+        *_measure_columns(evaluation, rows[-1], all_metrics),
         Column("seconds", "seconds", "{:.2f}"),
         Column("verdict", "against the best"),
         Column("mcnemar_p"),
@@ -64,27 +70,88 @@ def ranking(evaluation: Evaluation, *, all_metrics: bool = False) -> Table:
         Column("documents"),
         Column("error"),
     ]
+    present = {column.key for column in columns}
+    columns += [Column(key) for key in ("low", "high", "p") if key not in present]
     return Table(columns, rows, title(evaluation), notes(evaluation))
+
+
+def _measure_columns(
+    evaluation: Evaluation, baseline: dict[str, Any], all_metrics: bool
+) -> list[Column]:
+    """The measures that suit the data. The one that ranks the rows has its interval beside it."""
+    experiment, metric = evaluation.experiment, evaluation.judge.metric
+    shown = {"accuracy", "macro_f1", metric}
+    if experiment.method.multi_label:
+        shown |= {"micro_f1"}
+    if metric != "accuracy" and experiment.target is not None:
+        shown |= {"f1", "average_precision"}
+    if len(experiment.classes) > 2:
+        shown |= {"euclidean_distance"}
+    if all_metrics:
+        shown |= {"macro_precision", "macro_recall", "average_precision"}
+
+    columns = []
+    for key in MEASURES:
+        heading = (
+            measure_title(evaluation, key) if key in shown and baseline[key] is not None else None
+        )
+        columns.append(Column(key, heading, _PERCENT if key == "accuracy" else "{:.3f}"))
+        if key == "accuracy":
+            heading = "95% interval" if metric == key else None
+            columns.append(Column("accuracy_low", heading, "{:.1%} - {accuracy_high:.1%}"))
+            columns.append(Column("accuracy_high"))
+        elif key == metric:
+            columns.append(Column("low", "95% interval", "{:.3f} - {high:.3f}"))
+    return columns
+
+
+def measure_title(evaluation: Evaluation, key: str) -> str:
+    """How a measure is headed."""
+    experiment = evaluation.experiment
+    if key == "accuracy" and experiment.method.multi_label:
+        return "exact match"
+    if key in ("f1", "average_precision") and experiment.target is not None:
+        return f"{MEASURES[key]} of {experiment.classes[experiment.target]}"
+    return MEASURES[key]
+
+
+def by_class(evaluation: Evaluation) -> Table:
+    """Each backend's precision, recall and F for each class."""
+    rows = [
+        {"class": label, "backend": result.backend, **figures}
+        for result in evaluation.results
+        for label, figures in evaluation.judge.graded(result.outcome).per_class().items()
+    ]
+    columns = [
+        Column("class", "class"),
+        Column("backend", "backend" if len(evaluation.results) > 1 else None),
+        Column("precision", "precision", "{:.3f}"),
+        Column("recall", "recall", "{:.3f}"),
+        Column("f1", "F", "{:.3f}"),
+        Column("support", "documents", "{:,}"),
+    ]
+    return Table(columns, sorted(rows, key=lambda row: str(row["class"])), "By class")
 
 
 def _verdict(row: Result | Failure) -> str:
     if isinstance(row, Failure):
         return "no result"
-    if row.mcnemar_p is None:
+    if row.p is None:
         return "best"
-    p = "p<0.001" if row.mcnemar_p < 0.001 else f"p={row.mcnemar_p:.3f}"
+    p = "p<0.001" if row.p < 0.001 else f"p={row.p:.3f}"
     return f"{'worse' if row.differs_from_best else 'on par'} ({p})"
 
 
 def distribution(evaluation: Evaluation) -> list[Table]:
     """For a single split, its two sides' class shares side by side."""
     sides = evaluation.judge.distribution()
+    sizes = {side: len(getattr(evaluation.experiment.plan.splits[0], side)) for side in sides}
     columns = [Column("class", "class")]
     rows: list[dict[str, Any]] = [{"class": label} for label in evaluation.experiment.classes]
     for side, counts in sides.items():
         columns += [Column(side, side, "{:,}"), Column(f"{side}_share", "share", "{:.1%}")]
         for row, count in zip(rows, counts.values(), strict=True):
-            row |= {side: count, f"{side}_share": count / sum(counts.values())}
+            row |= {side: count, f"{side}_share": count / sizes[side]}
     return [Table(columns, rows, "Documents per class")] if sides else []
 
 
@@ -113,7 +180,7 @@ def notes(evaluation: Evaluation) -> list[str]:
     """The notes under the main table."""
     experiment, judge = evaluation.experiment, evaluation.judge
     lines = warnings(evaluation)
-    if unseen := sorted(set(experiment.classes) - set(experiment.trained_classes)):
+    if unseen := experiment.untrained_classes:
         lines.append(f"Classes with no training documents: {', '.join(unseen)}.")
     if experiment.corpus.second_labels:
         lines.append(
@@ -125,7 +192,12 @@ def notes(evaluation: Evaluation) -> list[str]:
     if (groups := len(np.unique(experiment.grouping.together[tested]))) < len(np.unique(tested)):
         lines.append(f"Intervals and p count the test documents as {groups:,} groups.")
     if len(evaluation.results) > 1:
-        lines.append("p: McNemar's test against the best row, Holm-corrected.")
+        if judge.metric != "accuracy":
+            is_rare = not (experiment.method.metric or experiment.method.multi_label)
+            why = ", as a class is rare; --metric chooses, and tunes the labels" if is_rare else ""
+            lines.append(f"Ranked by {measure_title(evaluation, judge.metric)}{why}.")
+        test = "McNemar's test" if judge.metric == "accuracy" else "a paired randomisation test"
+        lines.append(f"p: {test} against the best row, Holm-corrected.")
     return lines
 
 
@@ -152,6 +224,9 @@ def provenance(evaluation: Evaluation) -> dict[str, Any]:
             "name": experiment.method.protocol,
             "splits": experiment.plan.description,
             "rule": experiment.method.rule,
+            "metric": evaluation.judge.metric,
+            "target": None if experiment.target is None else experiment.classes[experiment.target],
+            "multi_label": experiment.method.multi_label,
             "copies": "near" if experiment.method.near_copies else "exact",
             "positive": experiment.positive_class,
             "cleaning": asdict(experiment.method.cleaning),
@@ -181,7 +256,9 @@ def _result(evaluation: Evaluation, row: Result | Failure) -> dict[str, Any]:
             {"fold": f.name, **asdict(f.metrics), "seconds": f.seconds, "details": f.details}
             for f in row.folds
         ]
-        values["confusion"] = evaluation.judge.confusion(row.outcome.predicted).tolist()
+        values["per_class"] = evaluation.judge.graded(row.outcome).per_class()
+        if not evaluation.experiment.method.multi_label:
+            values["confusion"] = evaluation.judge.confusion(row.outcome.predicted).tolist()
         strengths = strength_per_rating(evaluation.experiment, row.outcome)
         values["strength"] = [asdict(strength) for strength in strengths]
     return values
@@ -195,6 +272,7 @@ def predictions(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
     tested = plan.tested
     for result in evaluation.results:
         outcome = result.outcome
+        said = given_labels(outcome.chosen, classes, multi_label=corpus.multi_label)
         numbers = np.column_stack([outcome.ratio, outcome.scores])
         for place in np.argsort(tested, kind="stable").tolist():
             ratio, *scores = (None if np.isnan(x) else x for x in numbers[place].tolist())
@@ -203,8 +281,8 @@ def predictions(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
                 "document": int(tested[place]),
                 "row": corpus.rows[tested[place]],
                 "fold": folds[place],
-                "label": corpus.labels[tested[place]],
-                "predicted": classes[outcome.predicted[place]],
+                "labels" if corpus.multi_label else "label": corpus.labels[tested[place]],
+                "predicted": said[place],
                 "ratio": ratio,
                 "scores": dict(zip(classes, scores, strict=True)),
             }

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from compsent.arrays import Floats, Rows
+from compsent.examples import given_labels
 from compsent.report.writing.blocks import Block
 from compsent.training.classifier import Classifier
 from compsent.training.pipeline import Predictions
@@ -17,7 +18,9 @@ def columns(classifier: Classifier, found: Predictions, top: int | None, *, nest
     """
     classes = np.array(classifier.estimator.classes, dtype=object)
     names, probabilities = list(map(str, classes)), found.probabilities
-    table: Block = {"label": classes[found.best].tolist()}
+    multi_label = classifier.method.multi_label
+    said = given_labels(found.chosen, classes.tolist(), multi_label=multi_label)
+    table: Block = {"labels" if multi_label else "label": said}
     if top is None:
         if nested:
             table["probabilities"] = _objects([names] * len(probabilities), probabilities)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from compsent.examples import given_labels
 from compsent.report.escaping import printable
 from compsent.report.records import Record
 from compsent.report.table import Column, Table
@@ -21,9 +22,11 @@ def records(classifier: Classifier, predictions: Predictions) -> Iterator[Record
     """A record for each text."""
     classes = classifier.estimator.classes
     names = [str(label) for label in classes]
-    for number, best in enumerate(predictions.best.tolist()):
+    multi_label = classifier.method.multi_label
+    said = given_labels(predictions.chosen, classes, multi_label=multi_label)
+    for number, given in enumerate(said):
         chances = dict(zip(names, predictions.probabilities[number].tolist(), strict=True))
-        record = {"label": classes[best], "probabilities": chances}
+        record = {"labels" if multi_label else "label": given, "probabilities": chances}
         if predictions.strength is not None and classifier.positive is not None:
             record["strength"] = float(predictions.strength[number])
             record["towards"] = classes[classifier.positive]
@@ -33,7 +36,9 @@ def records(classifier: Classifier, predictions: Predictions) -> Iterator[Record
 def line(record: Record) -> str:
     """The label, the likeliest classes, and the strength, with tabs between them."""
     chances = sorted(record["probabilities"].items(), key=lambda pair: -pair[1])
-    cells = [str(record["label"]), *(f"{k}={p:.3f}" for k, p in chances[:_MOST_CLASSES_SHOWN])]
+    given = record["labels"] if "labels" in record else [record["label"]]
+    labels = "|".join(str(label) for label in given if label is not None) or "-"
+    cells = [labels, *(f"{k}={p:.3f}" for k, p in chances[:_MOST_CLASSES_SHOWN])]
     if "strength" in record:
         cells += [f"strength={record['strength']:+.3f}", f"towards={record['towards']}"]
     if "file" in record:

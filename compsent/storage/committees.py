@@ -9,7 +9,7 @@ import numpy as np
 from compsent.storage.archive import Archive
 from compsent.training.classifier import Classifier
 from compsent.training.committee import Committee
-from compsent.training.decision import LogisticDecision
+from compsent.training.single_label import ClassLogistic
 from compsent.training.source import Source
 from compsent.training.stacking import Stack
 
@@ -32,7 +32,8 @@ def members_apart(classifier: Classifier, committee: Committee) -> dict[str, Cla
         if source:
             texts = committee.texts_of_members(source.texts)[number]
             source = Source(list(texts), source.examples, _under(f"{name}.", source.files))
-        decision = committee.stack.decisions[number] or classifier.decision
+        reading = committee.stack.decisions[number] or classifier.decision.model
+        decision = replace(classifier.decision, model=reading)
         found[name] = Classifier(
             member, method, decision, committee.alphabet, classifier.positive, source
         )
@@ -48,18 +49,18 @@ def reunite(header: dict[str, Any], members: Mapping[str, Classifier]) -> Commit
     if any(member.classes != header["classes"] for member in committee.members):
         raise ValueError("its members have other classes")
     decisions = [_reading(member) for member in members.values()]
-    committee.stack = Stack(decisions, numbers[0], numbers[1], header.get("multi_label", False))
+    committee.stack = Stack(decisions, numbers[0], numbers[1], bool(header["multi_label"]))
     committee.cleaning = replace(committee.cleaning, case=header["members_case"])
     committee.classes, committee.alphabet = header["classes"], next(iter(members.values())).alphabet
     return committee
 
 
-def _reading(member: Classifier) -> LogisticDecision | None:
+def _reading(member: Classifier) -> ClassLogistic | None:
     if member.estimator.discriminative:
         return None
-    if not isinstance(member.decision, LogisticDecision):
+    if not isinstance(member.decision.model, ClassLogistic):
         raise ValueError("a member's decision rule is of the wrong form")
-    return member.decision
+    return member.decision.model
 
 
 def joint_source(members: Mapping[str, Classifier]) -> Source | None:

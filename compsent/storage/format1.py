@@ -12,13 +12,14 @@ from compsent.codec.amdl import Codec
 from compsent.estimator import CrossEntropyEstimator
 from compsent.holding_out import checksums
 from compsent.storage.archive import Archive
-from compsent.training.decision import length_factor
 from compsent.training.evidence import Evidence
 from compsent.training.scores import softmax, support
+from compsent.training.single_label import length_factor
+from compsent.training.thresholds import Thresholds
 
 
 @dataclass(frozen=True)
-class Format1Decision:
+class Format1Logistic:
     """A rule whose held-out scores are gone, so that it cannot be learnt anew."""
 
     prior: Floats
@@ -42,9 +43,16 @@ def upgrade(archive: Archive) -> None:
     header = archive.header
     rule = "median" if header["protocol"] == "paper" else "learnt"
     header |= {"rule": rule, "near_copies": False, "text_columns": [], "state_version": 1}
-    header["decision"]["form"] = 1
+    header |= {"metric": None, "precision": None, "multi_label": False, "one_vs_rest": False}
+    header["indicator_columns"] = 0
+    header["decision"] = {
+        "thresholds": vars(Thresholds.plain(len(header["classes"]))),
+        "model": header["decision"] | {"form": 1},
+        "outlook": None,
+    }
     if header["positive"] is None and len(header["classes"]) == 2:
         header["positive"] = header["classes"][1]
+    header["towards"] = header["positive"]
     if training := archive.arrays.get("training"):
         training["groups"] = np.arange(len(training["targets"]))
 

@@ -19,6 +19,7 @@ from compsent.storage.decisions import describe_decision, read_decision
 from compsent.training.classifier import Classifier
 from compsent.training.committee import Committee
 from compsent.training.method import Method
+from compsent.training.one_vs_rest import OneVsRest, unwrapped
 from compsent.version import __version__
 
 FORMAT_VERSION = 2
@@ -48,11 +49,11 @@ def _archive(classifier: Classifier) -> Archive:
 
 
 def _describe_backend(estimator: CrossEntropyEstimator) -> dict[str, Any]:
-    backend = specs.identify(estimator)
+    backend = specs.identify(unwrapped(estimator))
     if backend is None:
         raise InputError(
-            f"{type(estimator).__name__} is not a registered backend, so nothing could load its "
-            "model; package it with `compsent plugin new`"
+            f"{type(unwrapped(estimator)).__name__} is not a registered backend, so nothing "
+            "could load its model; package it with `compsent plugin new`"
         )
     return {
         "backend": backend.name,
@@ -62,17 +63,24 @@ def _describe_backend(estimator: CrossEntropyEstimator) -> dict[str, Any]:
             for name, value in estimator.options.items()
         },
         "state_version": estimator.state_version,
+        "one_vs_rest": isinstance(estimator, OneVsRest),
     }
 
 
 def _header(classifier: Classifier) -> dict[str, Any]:
     estimator, method = classifier.estimator, classifier.method
     classes = [np.asarray(label).item() for label in estimator.classes]
+    named = method.named_among(classes)
     return {
         "format": FORMAT_VERSION,
         "compsent": __version__,
         "classes": classes,
-        "positive": None if classifier.positive is None else classes[classifier.positive],
+        "multi_label": method.multi_label,
+        "indicator_columns": classifier.indicator_columns,
+        "positive": None if named is None else classes[named],
+        "towards": None if classifier.positive is None else classes[classifier.positive],
+        "metric": method.metric,
+        "precision": method.precision,
         "protocol": method.protocol,
         "rule": method.rule,
         "cleaning": asdict(method.cleaning),
@@ -121,9 +129,10 @@ def _rebuild(archive: Archive, path: PathLike) -> Classifier:
         method,
         read_decision(header["decision"], len(classes)),
         frozenset(header["alphabet"]),
-        method.positive_among(classes),
+        replace(method, positive=header["towards"]).positive_among(classes),
         source=None,
         text_columns=tuple(map(str, header["text_columns"])),
+        indicator_columns=int(header["indicator_columns"]),
     )
     if members:
         return replace(classifier, source=committees.joint_source(members))
@@ -151,16 +160,22 @@ def _estimator(header: dict[str, Any]) -> CrossEntropyEstimator:
     if header["state_version"] > kind.state_version:
         raise _UnusableError(f"is from a newer {header['backend']}; upgrade {header['package']}")
     estimator, classes = kind(**header["options"]), header["classes"]
-    if len(classes) < 2 or classes != sorted(set(classes)):
+    if header["one_vs_rest"]:
+        estimator = OneVsRest(estimator)
+    if len(classes) < (1 if header["multi_label"] else 2) or classes != sorted(set(classes)):
         raise ValueError("its classes are not distinct and in order")
     estimator.classes = classes
     return estimator
 
 
 def _method(header: dict[str, Any]) -> Method:
-    method = Method.named(header["protocol"], rule=header["rule"], positive=header["positive"])
-    cleaning = Cleaning(**header["cleaning"])
-    return replace(method, cleaning=cleaning, near_copies=bool(header["near_copies"]))
+    named = {option: header[option] for option in ("rule", "positive", "metric", "precision")}
+    return replace(
+        Method.named(header["protocol"], **named),
+        cleaning=Cleaning(**header["cleaning"]),
+        near_copies=bool(header["near_copies"]),
+        multi_label=bool(header["multi_label"]),
+    )
 
 
 def _refit(classifier: Classifier, archive: Archive, path: PathLike) -> Classifier:
@@ -170,9 +185,11 @@ def _refit(classifier: Classifier, archive: Archive, path: PathLike) -> Classifi
     if archive.header["format"] == 1:
         format1.restore_sampling(estimator, source.examples.targets)
     with source.restoring_files(estimator):
-        estimator.fit(source.texts, source.examples.labels)
+        prepared = estimator.prepare(source.texts)
+        prepared.fit_examples(source.examples)
+        estimator = prepared.fitted()
         if not sources.scores_have_moved(archive, source, estimator):
-            return replace(classifier, source=source)
+            return replace(classifier, estimator=estimator, source=source)
         warnings.warn(
             f"{path}: {archive.header['backend']} scores differently here than where it was "
             "trained, so its decision rule is learnt again. Save or train it here to spare that.",

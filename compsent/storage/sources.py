@@ -4,6 +4,7 @@ A codec's scores come from an installed library. Under another build, such as zl
 and a decision rule that was learnt from the old ones would misread them.
 """
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from compsent.arrays import Floats, State
 from compsent.estimator import CrossEntropyEstimator
-from compsent.examples import Examples
+from compsent.examples import Examples, strata
 from compsent.storage.archive import Archive
 from compsent.training.source import Source
 
@@ -22,7 +23,8 @@ _PROBE_CHARACTERS = 400
 def source_arrays(source: Source, estimator: CrossEntropyEstimator) -> State:
     """The arrays of the folder `training`."""
     joined = "".join(source.texts).encode(errors="surrogatepass")
-    return {
+    memberships = source.examples.memberships
+    return ({} if memberships is None else {"memberships": memberships}) | {
         "utf8": np.frombuffer(joined, dtype=np.uint8),
         "offsets": np.cumsum([0, *map(len, source.texts)]),
         "targets": source.examples.targets,
@@ -46,10 +48,14 @@ def read_source(archive: Archive, classes: list[Any]) -> Source:
         or not 0 <= groups.min() <= groups.max() < count
     ):
         raise ValueError("its texts, classes and groups do not fit together")
-    if not np.array_equal(np.unique(targets), range(len(classes))):
+    examples = Examples(np.arange(count), targets, classes, groups)
+    if archive.header["multi_label"]:
+        memberships = stored["memberships"].astype(bool).reshape(count, len(classes))
+        examples = replace(examples, targets=strata(memberships), memberships=memberships)
+    elif not np.array_equal(np.unique(targets), range(len(classes))):
         raise ValueError("its texts are not of its classes")
     texts = [joined[start:end] for start, end in pairwise(offsets.tolist())]
-    return Source(texts, Examples(np.arange(count), targets, classes, groups), archive.files)
+    return Source(texts, examples, archive.files)
 
 
 def scores_have_moved(archive: Archive, source: Source, estimator: CrossEntropyEstimator) -> bool:

@@ -16,6 +16,7 @@ from compsent.training.committee import Committee
 from compsent.training.decision import Decision
 from compsent.training.evidence import Evidence, alphabet_of
 from compsent.training.method import Method
+from compsent.training.one_vs_rest import for_several_labels
 from compsent.training.pipeline import Predictions
 from compsent.training.selection import select_examples
 from compsent.training.source import Source
@@ -33,6 +34,7 @@ class Classifier:
     positive: int | None  # the class that strength points to, if there are two
     source: Source | None  # kept only if the estimator has no other state
     text_columns: tuple[str, ...] = ()  # of the table that it was trained on
+    indicator_columns: int = 0  # if its labels were given as a matrix of 0 and 1
 
     @classmethod
     def train(
@@ -54,6 +56,9 @@ class Classifier:
         cleaned, rows = list(map(method.cleaning, texts)), np.arange(len(texts))
         grouping = Copies(cleaned, near=method.near_copies).grouping(rows, groups)
         examples = select_examples(cleaned, rows, labels, grouping, method.rule)
+        method = method.suited_to(examples.classes, multi_label=examples.memberships is not None)
+        if method.multi_label:
+            estimator, *rivals = map(for_several_labels, (estimator, *rivals))
         if (own := method.for_backend(estimator)) != method:
             cleaned = list(map(own.cleaning, texts))
         cleaned, examples = take(cleaned, examples.rows), examples.in_order()
@@ -69,7 +74,7 @@ class Classifier:
         cls, estimator: CrossEntropyEstimator, texts: list[str], examples: Examples, method: Method
     ) -> Self:
         """Fit on cleaned texts, each of which is an example."""
-        positive = method.positive_among(examples.classes)  # refuses a bad name before the work
+        positive = method.positive_among(examples.classes)
         prepared = estimator.prepare(texts)
         decision = pipeline.fit(prepared, examples, method, hold_out=True)
         estimator = prepared.fitted()

@@ -1,6 +1,6 @@
 """Several backends as one: `mix+ppmd`. docs/committees.md states the method."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -37,6 +37,12 @@ class Committee(CrossEntropyEstimator):
         self.pretrained = any(member.pretrained for member in self.members)
         self.threaded = any(member.threaded for member in self.members)
         vars(self)["learns_several_labels"] = all(m.learns_several_labels for m in self.members)
+
+    def with_members(self, members: Iterable[CrossEntropyEstimator]) -> "Committee":
+        """An unfitted twin, with these in the members' places."""
+        twin = Committee(dict(zip(self.names, members, strict=True)))
+        twin.cleaning = self.cleaning
+        return twin
 
     def set_options(self, **options: object) -> Self:
         for key, value in options.items():

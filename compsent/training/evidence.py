@@ -9,6 +9,8 @@ import numpy as np
 from compsent.arrays import Floats, Rows
 from compsent.estimator import CrossEntropyEstimator
 
+FULLY_KNOWN = 0.8  # of its letters, and a text is trusted in full
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -27,6 +29,11 @@ class Evidence:
         if estimator.pretrained:
             return replace(self, known=(self.lengths > 0).astype(float))
         return self
+
+    @property
+    def trust(self) -> Floats:
+        """A column: how far scores count, and not the prior."""
+        return np.minimum(self.known / FULLY_KNOWN, 1)[:, None]
 
 
 def alphabet_of(texts: Sequence[str]) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Learning a decision rule from held-out scores. With few of them, it stays near the best score."""
+"""Learning class probabilities from held-out scores. With few of them, the best score wins."""
 
 from dataclasses import dataclass, replace
 
@@ -9,10 +9,10 @@ from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
 from compsent.prepared import HeldOut
 from compsent.training.calibration import learn_calibration
-from compsent.training.decision import LogisticDecision, length_factor
 from compsent.training.logistic import Logistic
 from compsent.training.method import Rule
 from compsent.training.scores import support
+from compsent.training.single_label import ClassLogistic, length_factor
 
 _SMOOTHING = 0.05  # of a typical document's sum of root scores
 _SHRINKAGE = 3  # a bias counts only as far as its square passes this many times its variance
@@ -23,16 +23,16 @@ _PRIOR_WEIGHT = 20  # in documents, beside those held out whose scores say nothi
 _CLEARLY_FEWER = 3  # right answers on the held-out documents
 
 
-def learn_decision(
+def learn_class_logistic(
     estimator: CrossEntropyEstimator,
     examples: Examples,
     lengths: Rows,
     held_out: HeldOut | None,
     rule: Rule,
-) -> LogisticDecision:
+) -> ClassLogistic:
     """`lengths` are those of the examples' texts. Without held-out scores, the best score wins."""
     prior = examples.class_sizes / len(examples)
-    plain = LogisticDecision.best_score(prior, literal=rule != "learnt")
+    plain = ClassLogistic.best_score(prior, literal=rule != "learnt")
     if held_out is None or not support(estimator, held_out.scores).any():
         return plain
     sample = _Sample.of(estimator, examples, lengths, held_out)
@@ -68,26 +68,22 @@ class _Sample:
     def of(
         cls, estimator: CrossEntropyEstimator, examples: Examples, lengths: Rows, held_out: HeldOut
     ) -> "_Sample":
-        """A group counts for less than its size, and each class for its share of the examples."""
         positions = held_out.positions
-        truth = examples.targets[positions]
-        counts = 1 / np.sqrt(examples.group_sizes[positions])
-        shares = np.bincount(truth, counts)[truth] / counts.sum()
-        counts *= examples.class_sizes[truth] / len(examples) / shares
+        truth, counts = examples.targets[positions], examples.sample_weights(positions)
         return cls(estimator, held_out.scores, lengths[positions].clip(min=1), truth, counts)
 
-    def logits(self, decision: LogisticDecision) -> Floats:
+    def logits(self, decision: ClassLogistic) -> Floats:
         return decision.logits(self.estimator, self.scores, self.lengths)
 
-    def right(self, decision: LogisticDecision) -> float:
+    def right(self, decision: ClassLogistic) -> float:
         return float(self.counts @ (self.logits(decision).argmax(axis=1) == self.truth))
 
-    def shares_when_silent(self, decision: LogisticDecision) -> Floats:
+    def shares_when_silent(self, decision: ClassLogistic) -> Floats:
         silent = decision.are_silent(self.scores, self.lengths)
         seen = np.bincount(self.truth, self.counts * silent, len(decision.prior))
         return np.asarray((seen + _PRIOR_WEIGHT * decision.prior) / (seen.sum() + _PRIOR_WEIGHT))
 
-    def bias(self, decision: LogisticDecision) -> Floats:
+    def bias(self, decision: ClassLogistic) -> Floats:
         """The mean support that each class gets, with James-Stein shrinkage towards 0.
 
         Every true class weighs the same in the mean, less what a class gains by being the true one.
@@ -104,12 +100,12 @@ class _Sample:
         variance = weights**2 @ residuals * len(weights) / max(1, len(weights) - 2)
         return bias * max(0.0, 1 - _SHRINKAGE * variance / max(bias @ bias, 1e-300))
 
-    def with_slope(self, decision: LogisticDecision) -> LogisticDecision:
+    def with_slope(self, decision: ClassLogistic) -> ClassLogistic:
         """`decision` with a fitted slope, which changes no label."""
         decision, model, unit = self._model(decision, np.zeros_like(decision.prior))
         return replace(decision, slope=model.slope() / unit)
 
-    def with_weights(self, decision: LogisticDecision) -> LogisticDecision:
+    def with_weights(self, decision: ClassLogistic) -> ClassLogistic:
         """`decision` with the class shares, and each class's fitted level and trend with length."""
         if len(np.unique(self.truth)) < len(decision.prior):
             return self.with_slope(decision)  # a class that is never true would be pushed away
@@ -128,8 +124,8 @@ class _Sample:
         )
 
     def _model(
-        self, decision: LogisticDecision, base: Floats
-    ) -> tuple[LogisticDecision, Logistic, float]:
+        self, decision: ClassLogistic, base: Floats
+    ) -> tuple[ClassLogistic, Logistic, float]:
         """`decision` limited to the leads seen here, its model, and the model's unit of leads."""
         gaps = np.ptp(decision.leads(self.estimator, self.scores, self.lengths), axis=1)
         decision = replace(decision, widest=float(gaps.max()))

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Mask, Rows
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
 from compsent.prepared import HeldOut, Prepared
-from compsent.training.decision import FULLY_KNOWN, Decision
-from compsent.training.evidence import Evidence
-from compsent.training.learning import learn_decision
+from compsent.training.abstention import reach_precision
+from compsent.training.decision import Decision, ProbabilityModel
+from compsent.training.evidence import FULLY_KNOWN, Evidence
+from compsent.training.learning import learn_class_logistic
 from compsent.training.method import Method
+from compsent.training.multi_label import LabelLogistic
 from compsent.training.scores import ratio
+from compsent.training.thresholds import Forecasts, Thresholds, tune
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,8 @@ class Predictions:
     scores: Floats
     probabilities: Floats
     strength: Floats | None  # the regression ratio, for two classes
-
-    @property
-    def best(self) -> Rows:
-        return np.asarray(self.probabilities.argmax(axis=1))
+    best: Rows  # the first choice, whether or not it is given
+    chosen: Mask  # the labels that are given: none where the model abstains
 
 
 def fit(
@@ -52,7 +53,42 @@ def decide(
 ) -> Decision:
     """The second half of `fit`, for held-out scores that were computed elsewhere."""
     lengths = np.array([len(texts[row]) for row in examples.rows.tolist()])
-    return learn_decision(estimator, examples, lengths, held_out, method.rule)
+    model = _learn_probabilities(estimator, examples, lengths, held_out, method)
+    thresholds = Thresholds.plain(len(examples.classes), multi_label=method.multi_label)
+    if held_out is None or not (method.has_goal or method.multi_label):
+        return Decision(model, thresholds)
+
+    positions = held_out.positions
+    evidence = Evidence(lengths[positions], np.ones(len(positions)))
+    forecasts = Forecasts(
+        model.probabilities(estimator, held_out.scores, evidence),
+        examples.take(positions).truth,
+        examples.sample_weights(positions),
+    )
+    if method.rule == "learnt":
+        target = method.target_among(examples.classes, examples.class_sizes)
+        thresholds = tune(thresholds, forecasts, model.prior, method.metric, target)
+    if method.precision is None:
+        return Decision(model, thresholds)
+    named = method.named_among(examples.classes)
+    return Decision(model, *reach_precision(thresholds, forecasts, method.precision, named))
+
+
+def _learn_probabilities(
+    estimator: CrossEntropyEstimator,
+    examples: Examples,
+    lengths: Rows,
+    held_out: HeldOut | None,
+    method: Method,
+) -> ProbabilityModel:
+    if examples.memberships is None:
+        return learn_class_logistic(estimator, examples, lengths, held_out, method.rule)
+    plain = LabelLogistic.plain((examples.class_sizes + 0.5) / (len(examples) + 1))
+    if held_out is None or not len(held_out.positions) or method.rule != "learnt":
+        return plain
+    positions = held_out.positions
+    truth, counts = examples.memberships[positions], examples.sample_weights(positions)
+    return plain.fitted(held_out.scores, truth, counts, examples.class_sizes)
 
 
 def labels_need_hold_out(
@@ -62,6 +98,8 @@ def labels_need_hold_out(
 
     The best margin wins, except that the prior has a say in a text that is partly unknown.
     """
+    if method.has_goal or method.multi_label:
+        return True
     if estimator.discriminative:
         known = evidence.for_backend(estimator).known
         partly_known = (known > 0) & (known < FULLY_KNOWN)
@@ -77,11 +115,12 @@ def predict(
     positive: int | None,
 ) -> Predictions:
     """Probabilities and, given the positive class of two, strength."""
-    check_scores(scores, len(evidence.lengths), len(decision.prior))
+    check_scores(scores, len(evidence.lengths), len(decision.model.prior))
     evidence, strength = evidence.for_backend(estimator), None
     if positive is not None:
         strength = np.where(evidence.known > 0, ratio(estimator, scores, positive), 0.0)
-    return Predictions(scores, decision.probabilities(estimator, scores, evidence), strength)
+    probabilities = decision.model.probabilities(estimator, scores, evidence)
+    return Predictions(scores, probabilities, strength, *decision.thresholds.choose(probabilities))
 
 
 def check_scores(scores: Floats, documents: int, classes: int) -> None:

@@ -30,14 +30,17 @@ def select_examples(
         return examples
     # The shortest of several copies is most likely the original.
     by_length = np.argsort([len(text) for text in take(texts, rows)], kind="stable")
-    copies = _copies(by_length, grouping.equal, examples.targets)
+    targets = examples.targets
+    if examples.memberships is not None:  # each set of labels stands for a class
+        targets = numbered(map(bytes, examples.memberships))
+    copies = _copies(by_length, grouping.equal, targets)
     if len(copies) < _A_HANDFUL:
         times = min(map(len, copies))
         kept = np.concatenate([positions[:times] for positions in copies])
     else:
-        kept = _thinned(np.array([positions[0] for positions in copies]), grouping.alike, examples)
+        kept = _thinned(np.array([positions[0] for positions in copies]), grouping.alike, targets)
     chosen = examples.take(np.sort(kept))
-    return Examples(chosen.rows, chosen.targets, chosen.classes, numbered(chosen.groups.tolist()))
+    return Examples.of(chosen.rows, chosen.labels, numbered(chosen.groups.tolist()))
 
 
 def _copies(positions: Rows, equal: Rows, targets: Rows) -> list[list[int]]:
@@ -55,12 +58,12 @@ def _copies(positions: Rows, equal: Rows, targets: Rows) -> list[list[int]]:
     return [own for key, own in found.items() if key in sound or key[1] not in attested]
 
 
-def _thinned(positions: Rows, alike: Rows, examples: Examples) -> Rows:
+def _thinned(positions: Rows, alike: Rows, targets: Rows) -> Rows:
     """Less the near copies of the classes that have many.
 
     Near copies with different labels all stay: the words in which they differ are what matters.
     """
-    targets, spare = examples.targets, np.zeros(len(examples), dtype=bool)
+    spare = np.zeros(len(targets), dtype=bool)
     for own in _gather(alike[positions].tolist(), positions).values():
         if len(own) > 1 and len(set(targets[own].tolist())) == 1:
             spare[own] = True

@@ -11,9 +11,9 @@ from compsent.arrays import Floats, Rows
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
 from compsent.prepared import HeldOut
-from compsent.training.decision import FULLY_KNOWN, LogisticDecision
 from compsent.training.evidence import Evidence
-from compsent.training.learning import learn_decision
+from compsent.training.learning import learn_class_logistic
+from compsent.training.single_label import ClassLogistic
 from compsent.training.weights import learn_weights
 
 Members = Sequence[CrossEntropyEstimator]
@@ -25,7 +25,7 @@ _PRETRAINED_PRIOR = 3  # times another member's weight; few examples teach the o
 class Stack:
     """Makes margins of the members' scores: the weighted sum of their logits."""
 
-    decisions: list[LogisticDecision | None]  # which make logits of scores that are not margins
+    decisions: list[ClassLogistic | None]  # which make logits of scores that are not margins
     weights: Floats
     shares: Floats  # of the spread of the held-out margins; they add up to 1
     several_labels: bool
@@ -39,7 +39,7 @@ class Stack:
         decisions = [
             None
             if member.discriminative or several_labels
-            else learn_decision(member, examples, lengths, held_out, "learnt")
+            else learn_class_logistic(member, examples, lengths, held_out, "learnt")
             for member, held_out in zip(members, held_outs, strict=True)
         ]
         positions, scores = in_common(held_outs)
@@ -71,7 +71,7 @@ class Stack:
             logits = logits - logits.mean(axis=1, keepdims=True)
         if not member.pretrained and any(other.pretrained for other in members):
             # An unknown script is left to those who know it.
-            logits = logits * np.minimum(evidence.known / FULLY_KNOWN, 1)[:, None]
+            logits = logits * evidence.trust
         return np.asarray(self.weights[number] * logits)
 
     def details(self, names: Sequence[str]) -> dict[str, float | str]:

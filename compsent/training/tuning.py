@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def best_candidate(
     method: Method,
 ) -> CrossEntropyEstimator:
     """Try each in turn. They stay unfitted, so that one model at a time is in memory."""
-    trials = []
+    trials, method = [], replace(method, precision=None)  # which only the winner must reach
     for candidate in candidates:
         held_out = deepcopy(candidate).prepare(texts).hold_out(examples)
         pipeline.check_scores(held_out.scores, len(held_out.positions), len(examples.classes))
@@ -48,9 +48,7 @@ def best_trial(trials: Sequence[Trial], texts: Sequence[str], examples: Examples
     if not len(positions):
         return 0
     sample = examples.take(positions)
-    truth = sample.memberships
-    if truth is None:
-        truth = sample.targets[:, None] == np.arange(len(sample.classes))
+    truth = sample.truth
     lengths = np.array([len(text) for text in take(texts, sample.rows)])
     evidence = Evidence(lengths, np.ones(len(positions)))
     counts = 1 / np.sqrt(examples.group_sizes[positions])

@@ -212,9 +212,10 @@ def test_the_separator_of_several_labels_is_spelt_out(read, joined):
     assert len(read(content, f"{advice} --describe").classes) == 2
 
 
-def test_labels_that_exclude_each_other_can_be_trained_on(read):
+def test_labels_that_exclude_each_other_are_single_labels(read):
     content = table("text,label", ["['a', 'c']", "['b']"])
-    assert "(line 2), which cannot be trained on" in refusal(read, content)
+    with pytest.raises(InputError, match=r"\(line 2\), and this needs one.*--labels"):
+        read(content).check_single_label()
     assert read(content, "--labels a,b").labels[:2] == ["a", "b"]
 
 

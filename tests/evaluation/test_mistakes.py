@@ -7,7 +7,7 @@ import compsent
 from compsent.arrays import take
 from compsent.evaluation import mistakes
 from compsent.evaluation.mistakes import Mistakes
-from compsent.training.decision import support
+from compsent.training.scores import support
 
 
 @pytest.fixture(scope="module")

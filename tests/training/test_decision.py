@@ -4,7 +4,7 @@ from scipy.optimize import minimize
 
 from compsent import Examples, HeldOut
 from compsent.training.evidence import Evidence
-from compsent.training.learning import learn_decision
+from compsent.training.learning import learn_class_logistic
 from compsent.training.logistic import Logistic
 from compsent.training.scores import ratio, softmax
 from tests.toys import Words
@@ -22,7 +22,7 @@ def decide(estimator, scores, labels, rule="learnt", learning=None, known=1.0):
     """Learn from the first documents, half by default, and give the others' probabilities."""
     rows = np.arange(learning or len(labels) // 2)
     examples, held_out = Examples.of(rows, labels[: len(rows)], rows), HeldOut(rows, scores[rows])
-    decision = learn_decision(estimator, examples, np.full(len(rows), 4), held_out, rule)
+    decision = learn_class_logistic(estimator, examples, np.full(len(rows), 4), held_out, rule)
     rest = scores[len(rows) :]
     evidence = Evidence(np.full(len(rest), 4), np.full(len(rest), known))
     return decision.probabilities(estimator, rest, evidence)

@@ -9,7 +9,8 @@ import numpy as np
 
 from compsent.evaluation import significance
 from compsent.evaluation.compare import Evaluation
-from compsent.evaluation.results import Judge, Result
+from compsent.evaluation.judge import Judge
+from compsent.evaluation.results import Result
 from compsent.report import comparison
 from compsent.report.table import Table
 from compsent.training.explanation import Explanation
@@ -20,8 +21,8 @@ _SHADES = 4
 
 
 def leaders(results: Sequence[Result]) -> list[Result]:
-    """The most accurate first."""
-    return sorted(results, key=lambda result: -result.accuracy)
+    """The best first."""
+    return sorted(results, key=lambda result: -result.score)
 
 
 def ranking(evaluation: Evaluation) -> Table:
@@ -40,10 +41,10 @@ def ranking(evaluation: Evaluation) -> Table:
 
 
 def pairwise(judge: Judge, results: Sequence[Result]) -> dict[tuple[int, int], float]:
-    """McNemar's p for each two results, by their positions, Holm-corrected over all the pairs."""
-    said = [result.outcome.predicted for result in results]
+    """The p-value of each two results, by their positions, Holm-corrected over all the pairs."""
+    said = [result.outcome for result in results]
     pairs = list(combinations(range(len(results)), 2))
-    corrected = significance.holm([judge.mcnemar(said[a], said[b]) for a, b in pairs])
+    corrected = significance.holm([judge.p_value(said[a], said[b]) for a, b in pairs])
     found = dict(zip(pairs, corrected, strict=True))
     return found | {(b, a): p for (a, b), p in found.items()}
 
