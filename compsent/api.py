@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -97,14 +97,15 @@ def compare(
 ) -> Comparison:
     """Evaluate backends on the same folds. The keywords are the options of `compsent compare`.
 
-    `corpus` and `test` are corpora, or anything that `read_corpus` takes. `backends` are specs
-    and estimator objects, or a mapping from names to estimator objects. `client` is a Dask client
-    or a scheduler's address. `progress` is called with the tasks done and the tasks in all.
+    `corpus` and `test` are corpora, or anything that `read_corpus` takes. `backends` are specs,
+    estimator objects and scikit-learn classifiers of text, or a mapping from names to them.
+    `client` is a Dask client or a scheduler's address.
+    `progress` is called with the tasks done and the tasks in all.
     """
     training: dict[str, Any] = {"protocol": protocol, "rule": rule, "clean": clean}
     training |= {"copies": copies, "case": case, "positive": positive, "metric": metric}
     method = Method.named(**training)
-    if not isinstance(backends, str | Mapping):
+    if isinstance(backends, Iterator):
         backends = list(backends)  # an iterator could not be read again for the call
     rows = entries(backends, paper=method.paper, tune=tune)
     data = {"corpus": corpus, "test": test}

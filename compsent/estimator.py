@@ -50,6 +50,9 @@ class CrossEntropyEstimator(ABC):
     pretrained: bool = False
     """True if it knows scripts that its training text lacks, so that their scores count."""
 
+    stands_alone: ClassVar[bool] = False
+    """True to get text as read, and no decision rule: the best of its margins is the label."""
+
     threaded: bool = False
     """True if it uses several threads itself. It then runs in a single worker."""
 

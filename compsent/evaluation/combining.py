@@ -36,8 +36,9 @@ def combine(
     wholes = [_whole(c, experiment, split, own) for c, own in zip(candidates, units, strict=True)]
     if not needs_hold_out(entry, experiment, split):  # another row did, and must not sway this one
         wholes = [replace(whole, held_out=None) for whole in wholes]
+    method = experiment.method.for_backend(entry.estimator)
     decisions = [
-        pipeline.decide(candidate, texts, examples, whole.held_out, experiment.method)
+        pipeline.decide(candidate, texts, examples, whole.held_out, method)
         for candidate, whole in zip(candidates, wholes, strict=True)
     ]
     best = 0

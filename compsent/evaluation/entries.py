@@ -6,11 +6,13 @@ from typing import Any
 
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
+from compsent.evaluation.baselines import Baseline, is_scikit_classifier
 from compsent.registry.specs import Spec
 from compsent.training.method import Method
 from compsent.training.one_vs_rest import for_several_labels
 
-Backends = str | Iterable[str | CrossEntropyEstimator] | Mapping[str, CrossEntropyEstimator]
+# Each is a spec, an estimator object, or a scikit-learn classifier of raw text.
+Backends = str | Iterable[Any] | Mapping[str, Any]
 
 _NOTHING_TO_TUNE = "--tune picks among a sweep's values; give one, such as fk:order=4..8"
 
@@ -61,14 +63,23 @@ def entries(backends: Backends, *, paper: bool = False, tune: bool = False) -> l
     With `tune`, a sweep is one row.
     """
     found: list[Entry] = []
+    if is_scikit_classifier(backends):  # a pipeline would pass for a list of its steps
+        backends = [backends]
     if isinstance(backends, Mapping):
-        found, backends = [Entry(name, estimator) for name, estimator in backends.items()], []
+        for name, backend in backends.items():
+            own = entries([backend], paper=paper)
+            found += own if own[1:] else [replace(own[0], name=name)]
+        backends = []
     for backend in backends.split(",") if isinstance(backends, str) else backends:
-        if isinstance(backend, CrossEntropyEstimator):
+        if is_scikit_classifier(backend):
+            baseline = Baseline(backend)
+            is_taken = baseline.name in (entry.name for entry in found)
+            found.append(Entry(baseline.name + f" (row {len(found) + 1})" * is_taken, baseline))
+        elif isinstance(backend, CrossEntropyEstimator):
             spec = Spec(type(backend).__name__, {}).with_options(backend.changed_options)
             found.append(Entry(str(spec), backend))
         elif not isinstance(backend, str):
-            raise InputError(f"{backend!r} is neither a spec nor a CrossEntropyEstimator object")
+            raise InputError(f"{backend!r} is no spec, estimator object or scikit-learn classifier")
         elif backend.strip():
             found += _of_spec(backend.strip(), paper=paper, tune=tune)
     if not found:

@@ -26,6 +26,8 @@ class Evidence:
 
     def for_backend(self, estimator: CrossEntropyEstimator) -> Self:
         """A pretrained backend has met every script: only an empty text tells it nothing."""
+        if estimator.stands_alone:
+            return replace(self, known=np.ones_like(self.known))
         if estimator.pretrained:
             return replace(self, known=(self.lengths > 0).astype(float))
         return self

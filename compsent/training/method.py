@@ -26,6 +26,7 @@ class Method:
     metric: Metric | None = None  # what thresholds are tuned for
     precision: float | None = None  # what the labels that are given must reach
     multi_label: bool = False  # which the data decides: see `suited_to`
+    calibrated: bool = False  # whether an evaluation wants probabilities, and not only labels
 
     @classmethod
     def named(
@@ -92,6 +93,8 @@ class Method:
 
     def for_backend(self, estimator: CrossEntropyEstimator) -> Self:
         """With the cleaning that this backend's texts get."""
+        if estimator.stands_alone:
+            return replace(self.named(clean="none", rule="best"), multi_label=self.multi_label)
         if estimator.keeps_case and not self.case_is_given:
             return replace(self, cleaning=replace(self.cleaning, case="keep"))
         return self

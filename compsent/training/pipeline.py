@@ -98,7 +98,9 @@ def labels_need_hold_out(
 
     The best margin wins, except that the prior has a say in a text that is partly unknown.
     """
-    if method.has_goal or method.multi_label:
+    if estimator.stands_alone:
+        return False
+    if method.has_goal or method.multi_label or method.calibrated:
         return True
     if estimator.discriminative:
         known = evidence.for_backend(estimator).known
