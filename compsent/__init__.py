@@ -7,6 +7,7 @@ from compsent.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from compsent.api import Comparison, Interrupted, compare, evaluate
+    from compsent.auditing.api import audit
     from compsent.codec.amdl import Codec
     from compsent.corpus import Corpus, read_corpus
     from compsent.errors import InputError, ModelWarning
@@ -34,6 +35,7 @@ __all__ = [
     "ModelWarning",
     "Prepared",
     "TextClassifier",
+    "audit",
     "compare",
     "create",
     "evaluate",
@@ -60,6 +62,7 @@ _HOMES = {
     "TextClassifier": "scikit",
     "Comparison": "api",
     "Interrupted": "api",
+    "audit": "auditing.api",
     "compare": "api",
     "create": "registry.specs",
     "explain": "serving.explaining",

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import typer
 
 from compsent.cli import (
+    audit,
     backends,
     bench,
     compare,
@@ -42,6 +43,7 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(predict.predict)
 app.command()(explain.explain)
+app.command()(audit.audit)
 app.command()(strength.strength)
 app.command()(lexicon.lexicon)
 app.command()(domains.domains)

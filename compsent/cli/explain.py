@@ -64,14 +64,16 @@ def _explain_corpus(classifier: "Classifier", texts: list[str], top: int, format
 def _explain_text(classifier: "Classifier", text: str, top: int, format: str) -> None:
     from rich.console import Console
 
-    from compsent.report import predictions
+    from compsent.report import prediction_table, predictions
+    from compsent.report.writing.blocks import rows_of
     from compsent.training.explanation import Explanation
 
     estimator, cleaned = classifier.estimator, classifier.method.cleaning(text)
     with blaming(type(estimator).__name__):
         found = classifier.classify([text])
         explanation = Explanation.of(estimator, cleaned)
-    [record] = predictions.records(classifier, found)
+    most = None if format == "json" else predictions.MOST_CLASSES_SHOWN
+    [record] = rows_of(prediction_table.columns(classifier, found, most, nested=True))
     if explanation is None:
         note("This backend cannot attribute its scores to parts of a text.")
         explanation = Explanation.whole(estimator, cleaned, found.scores[0])

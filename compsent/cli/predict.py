@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 ModelArgument = Annotated[Path, typer.Argument(metavar="MODEL", help="From `compsent train`.")]
 
-_CLASSES_IN_A_LINE = 5
-
 
 def predict(
     model: ModelArgument,
@@ -51,6 +49,7 @@ def predict(
     jobs: JobsOption = None,
 ) -> None:
     """Classify texts: one row out for each row in, in order."""
+    from compsent.report.predictions import MOST_CLASSES_SHOWN
     from compsent.serving.labelling import Labelling
     from compsent.serving.predicting import columns_to_keep
     from compsent.storage import model_file
@@ -63,7 +62,7 @@ def predict(
     if format == "table" and keep:
         raise InputError("--keep needs columns to fill; give --format csv or json")
     if format == "table" and not output and top is None:
-        top = _CLASSES_IN_A_LINE
+        top = MOST_CLASSES_SHOWN
     classifier = model_file.load(model)
     backend = type(classifier.estimator).__name__
     has_paused = _input_has_paused if source == "-" and os.name == "posix" else lambda: False

@@ -1,44 +1,26 @@
 """A model's predictions and explanations, for people and for programs."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from compsent.examples import given_labels
 from compsent.report.escaping import printable
 from compsent.report.records import Record
 from compsent.report.table import Column, Table
-from compsent.training.classifier import Classifier
 from compsent.training.explanation import Explanation
 from compsent.training.pipeline import Predictions
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-_MOST_CLASSES_SHOWN = 5
+MOST_CLASSES_SHOWN = 5
 _COLOURS = ("green", "red", "blue", "magenta", "cyan")
-
-
-def records(classifier: Classifier, predictions: Predictions) -> Iterator[Record]:
-    """A record for each text."""
-    classes = classifier.estimator.classes
-    names = [str(label) for label in classes]
-    multi_label = classifier.method.multi_label
-    said = given_labels(predictions.chosen, classes, multi_label=multi_label)
-    for number, given in enumerate(said):
-        chances = dict(zip(names, predictions.probabilities[number].tolist(), strict=True))
-        record = {"labels" if multi_label else "label": given, "probabilities": chances}
-        if predictions.strength is not None and classifier.positive is not None:
-            record["strength"] = float(predictions.strength[number])
-            record["towards"] = classes[classifier.positive]
-        yield record
 
 
 def line(record: Record) -> str:
     """The label, the likeliest classes, and the strength, with tabs between them."""
-    chances = sorted(record["probabilities"].items(), key=lambda pair: -pair[1])
+    chances = record["probabilities"].items()
     given = record["labels"] if "labels" in record else [record["label"]]
     labels = "|".join(str(label) for label in given if label is not None) or "-"
-    cells = [labels, *(f"{k}={p:.3f}" for k, p in chances[:_MOST_CLASSES_SHOWN])]
+    cells = [labels, *(f"{k}={p:.3f}" for k, p in chances)]
     if "strength" in record:
         cells += [f"strength={record['strength']:+.3f}", f"towards={record['towards']}"]
     if "file" in record:
@@ -50,7 +32,7 @@ def classes_to_show(predictions: Predictions, positive: int | None) -> list[int]
     """The likeliest classes of one text; of two, the positive one first, so that it is green."""
     if positive is not None:
         return [positive, 1 - positive]
-    return [int(c) for c in (-predictions.probabilities[0]).argsort()[:_MOST_CLASSES_SHOWN]]
+    return [int(c) for c in (-predictions.probabilities[0]).argsort()[:MOST_CLASSES_SHOWN]]
 
 
 def coloured(explanation: Explanation, shown: list[int]) -> "Text":

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -38,7 +38,8 @@ class ClassContexts:
         documents: Counter[str] = Counter()
         sample = _sample(classifier, texts)
         for text in sample:
-            found = list(_leads(classifier, classifier.method.cleaning(text)))
+            if (found := leads_by_context(classifier, text)) is None:
+                raise InputError("this backend cannot attribute scores to parts of a text; try mix")
             documents.update({context for context, _ in found})
             for context, leads in found:
                 totals[context] = totals.get(context, 0) + leads
@@ -67,16 +68,19 @@ def _sample(classifier: Classifier, texts: Sequence[str]) -> list[str]:
     return shuffled[: np.cumsum(list(map(len, shuffled))).searchsorted(budget) + 1]
 
 
-def _leads(classifier: Classifier, text: str) -> Iterator[tuple[str, Floats]]:
+def leads_by_context(classifier: Classifier, text: str) -> list[tuple[str, Floats]] | None:
     """Each part, widened to the words that it touches, and how far it sets each class ahead."""
-    estimator = classifier.estimator
+    estimator, text = classifier.estimator, classifier.method.cleaning(text[:_LONGEST_TEXT])
     if (attribution := estimator.attribute(text)) is None:
-        raise InputError("this backend cannot attribute its scores to parts of a text; try mix")
+        return None
     leads = attribution.parts * (1 if estimator.higher_is_better else -1)
-    leads = leads - leads.mean(axis=1, keepdims=True)
+    if not classifier.method.multi_label:  # or else each label has a margin of its own
+        leads = leads - leads.mean(axis=1, keepdims=True)
     starts, ends = np.reshape([word.span() for word in _WORD.finditer(text)], (-1, 2)).T
     firsts = ends.searchsorted(attribution.spans[:, 0], side="right")
     lasts = starts.searchsorted(attribution.spans[:, 1]) - 1
-    for first, last, lead in zip(firsts.tolist(), lasts.tolist(), leads, strict=True):
-        if first <= last:  # or else it is all white space
-            yield " ".join(text[starts[first] : ends[last]].split()), lead
+    return [
+        (" ".join(text[starts[first] : ends[last]].split()), lead)
+        for first, last, lead in zip(firsts.tolist(), lasts.tolist(), leads, strict=True)
+        if first <= last  # or else it is all white space
+    ]
