@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from compsent.scikit import TextClassifier, load
     from compsent.serving.explaining import explain
     from compsent.serving.predicting import predict
+    from compsent.studying import Study, study
 
 __all__ = [
     "Attribution",
@@ -34,6 +35,7 @@ __all__ = [
     "Lexicon",
     "ModelWarning",
     "Prepared",
+    "Study",
     "TextClassifier",
     "audit",
     "compare",
@@ -45,6 +47,7 @@ __all__ = [
     "opinion_words",
     "predict",
     "read_corpus",
+    "study",
 ]
 
 # Imported on first use, so that the command line starts without NumPy or scikit-learn.
@@ -72,6 +75,8 @@ _HOMES = {
     "opinion_words": "lexicon.ranking",
     "predict": "serving.predicting",
     "read_corpus": "corpus",
+    "Study": "studying",
+    "study": "studying",
 }
 
 

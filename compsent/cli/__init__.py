@@ -23,6 +23,7 @@ from compsent.cli import (
     plugin,
     predict,
     strength,
+    study,
     train,
 )
 from compsent.cli.output import note
@@ -37,6 +38,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(compare.compare)
+app.command()(study.study)
 app.command()(bench.bench)
 app.command()(corpus.corpus)
 app.command()(train.train)

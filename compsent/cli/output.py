@@ -20,6 +20,7 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     MARKDOWN = "markdown"
+    LATEX = "latex"
 
 
 FormatOption = Annotated[Format, typer.Option(case_sensitive=False, help="How to print results.")]
@@ -70,5 +71,7 @@ def show(format: Format, document: object, *tables: Table) -> None:
         note(*tables[0].notes)
     elif format is Format.MARKDOWN:
         sys.stdout.write("\n".join(table.markdown() for table in tables))
+    elif format is Format.LATEX:
+        sys.stdout.write("\n".join(table.latex() for table in tables))
     else:
         print("\n\n".join(table.text(terminal=sys.stdout.isatty()) for table in tables))

@@ -62,7 +62,7 @@ def train(
         )
     estimator = classifier.estimator
     model_file.save(replace(classifier, text_columns=corpus.text_columns), output)
-    if chosen := summarise([entry.choice(estimator) | estimator.details()], estimator.options):
+    if chosen := summarise([entry.details(estimator, estimator.details())], estimator.options):
         note(f"{backend}: {chosen}")
     if outlook := classifier.decision.outlook:
         note(_expectation(outlook, method.positive))

@@ -47,7 +47,7 @@ def combine(
         best = best_trial(list(map(Trial, candidates, held_outs, decisions)), texts, examples)
     distinct = {id(unit): unit for own in units for unit in own}.values()
     seconds = sum(unit.seconds + unit.preparing_seconds for unit in distinct)
-    details = entry.choice(candidates[best]) | wholes[best].details
+    details = entry.details(candidates[best], wholes[best].details)
     seconds += time.perf_counter() - began
     return Scored(decisions[best], wholes[best].scores, seconds, details)
 

@@ -13,6 +13,7 @@ from compsent.training.one_vs_rest import for_several_labels
 
 # Each is a spec, an estimator object, or a scikit-learn classifier of raw text.
 Backends = str | Iterable[Any] | Mapping[str, Any]
+Details = dict[str, float | str]
 
 _NOTHING_TO_TUNE = "--tune picks among a sweep's values; give one, such as fk:order=4..8"
 
@@ -51,10 +52,12 @@ class Entry:
         estimator, *rivals = map(for_several_labels, self.candidates)
         return replace(self, estimator=estimator, rivals=tuple(rivals))
 
-    def choice(self, chosen: CrossEntropyEstimator) -> dict[str, float | str]:
-        """What sets this candidate apart, as details of a fit."""
-        values = {f"chosen_{name}": chosen.options[name] for name in self.tuned_options}
-        return {key: str(v).lower() if isinstance(v, bool) else v for key, v in values.items()}
+    def details(self, chosen: CrossEntropyEstimator, own: Details) -> Details:
+        """What sets the chosen candidate apart, and then the rest of its fit's `own` details."""
+        tuned = {name: chosen.options[name] for name in self.tuned_options}
+        spelt = {name: str(v).lower() if isinstance(v, bool) else v for name, v in tuned.items()}
+        others = {key: value for key, value in own.items() if key not in tuned}
+        return {f"chosen_{name}": value for name, value in spelt.items()} | others
 
 
 def entries(backends: Backends, *, paper: bool = False, tune: bool = False) -> list[Entry]:

@@ -1,6 +1,6 @@
 """Running backends over experiments' splits on one pool of workers."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -41,7 +41,7 @@ def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> 
 
 def run_corpora(
     corpora: Iterable[Sequence[Experiment]], count: int, rows: Sequence[Entry], resources: Resources
-) -> Iterator[Workload]:
+) -> Generator[Workload, None, None]:
     """Yield each corpus's work when it is done or, after Ctrl-C, as far as it got.
 
     A corpus's experiments are asked for only once a worker is free for them. There are about

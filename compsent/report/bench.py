@@ -58,11 +58,11 @@ def tables(benchmark: Benchmark) -> list[Table]:
     rows = figures(benchmark)
     shown = [
         Column("backend", "backend"),
-        Column("ratio", "ratio", "{:.3f}"),
-        Column("bits_per_character", "bpc", "{:.3f}"),
-        Column("compression_mb_s", "compress", "{:,.2f}"),
+        Column("ratio", "ratio", "{:.3f}", max),
+        Column("bits_per_character", "bpc", "{:.3f}", min),
+        Column("compression_mb_s", "compress", "{:,.2f}", max),
         Column("compression_spread", "", "±{:.0%}"),
-        Column("decompression_mb_s", "decompress", "{:,.1f}"),
+        Column("decompression_mb_s", "decompress", "{:,.1f}", max),
         Column("decompression_spread", "", "±{:.0%}"),
         Column("peak_mb", "peak MB", "{:,.1f}"),
     ]
@@ -81,8 +81,8 @@ def tables(benchmark: Benchmark) -> list[Table]:
 def _as_classifiers(rows: list[dict[str, Any]]) -> Table:
     columns = [
         Column("backend", "backend"),
-        Column("cross_entropy", "cross entropy", "{:.3f}"),
-        Column("accuracy", "accuracy", "{:.2%}"),
+        Column("cross_entropy", "cross entropy", "{:.3f}", min),
+        Column("accuracy", "accuracy", "{:.2%}", max),
         Column("accuracy_low", "95% interval", "{:.1%} - {accuracy_high:.1%}"),
         Column("seconds", "seconds", "{:.2f}"),
         Column("front", "front"),

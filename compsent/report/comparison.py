@@ -95,7 +95,8 @@ def _measure_columns(
         heading = (
             measure_title(evaluation, key) if key in shown and baseline[key] is not None else None
         )
-        columns.append(Column(key, heading, _PERCENT if key == "accuracy" else "{:.3f}"))
+        best = min if key == "euclidean_distance" else max
+        columns.append(Column(key, heading, _PERCENT if key == "accuracy" else "{:.3f}", best))
         if key == "accuracy":
             heading = "95% interval" if metric == key else None
             columns.append(Column("accuracy_low", heading, "{:.1%} - {accuracy_high:.1%}"))

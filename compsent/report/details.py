@@ -14,7 +14,7 @@ def summarise(fits: Sequence[Mapping[str, float | str]], options: Mapping[str, A
         if len(words) > 1:
             words = [f"{words[0]} to {words[-1]}"]
         words += sorted(value for value in found if isinstance(value, str))
-        if found != {options.get(key)}:
+        if list(found) != [options.get(key)]:
             parts.append(f"{key.replace('_', ' ')} {', '.join(words)}")
     return "; ".join(parts)
 

@@ -1,12 +1,13 @@
-"""One description of a table, and its terminal, CSV and Markdown forms."""
+"""One description of a table, and its terminal, CSV, Markdown and LaTeX forms."""
 
 import csv
 import io
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from compsent.report import latex
 from compsent.report.escaping import markdown_cell, printable, spreadsheet_cell
 
 
@@ -17,6 +18,7 @@ class Column:
     key: str
     title: str | None = None  # None keeps the column out of the forms that people read
     shape: str | None = None  # for numbers, such as "{:.2f}"; it may name a row's other keys
+    best: Callable[[list[Any]], Any] | None = None  # max or min, if a paper would mark the best
 
     def cell(self, row: dict[str, Any]) -> str:
         value = row.get(self.key)
@@ -27,7 +29,10 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of plain values. A value that is None or absent leaves its cell empty."""
+    """Rows of plain values. A value that is None or absent leaves its cell empty.
+
+    A row may list under `bold` the keys of its cells that stand out.
+    """
 
     columns: Sequence[Column]
     rows: Sequence[dict[str, Any]]
@@ -53,7 +58,9 @@ class Table:
             heading = Text(printable(column.title or ""))
             table.add_column(heading, justify="right" if column.shape else "left", overflow="fold")
         for row in self.rows:
-            table.add_row(*(Text(printable(column.cell(row))) for column in self.shown))
+            table.add_row(
+                *(Text(printable(c.cell(row)), "bold" * _is_bold(c, row)) for c in self.shown)
+            )
         text = io.StringIO()
         width = shutil.get_terminal_size().columns if terminal else 1000
         console = Console(file=text, width=width, force_terminal=terminal, force_jupyter=False)
@@ -74,11 +81,37 @@ class Table:
         lines = [
             [markdown_cell(column.title or "") for column in self.shown],
             ["---:" if column.shape else "---" for column in self.shown],
-            *([markdown_cell(column.cell(row)) for column in self.shown] for row in self.rows),
+            *([_markdown(column, row) for column in self.shown] for row in self.rows),
         ]
         table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         blocks = [markdown_cell(self.title), table, *map(markdown_cell, self.notes)]
         return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def latex(self) -> str:
+        """A floating table, with each column's best in bold too."""
+        columns = []
+        for column in self.shown:
+            values = [row[column.key] for row in self.rows if row.get(column.key) is not None]
+            best = [column.best(values)] if column.best and values else []
+            cells = [
+                latex.escaped(
+                    column.cell(row), bold=_is_bold(column, row) or row.get(column.key) in best
+                )
+                for row in self.rows
+            ]
+            columns.append([latex.escaped(column.title or ""), *cells])
+        alignment = "".join("r" if column.shape else "l" for column in self.shown)
+        lines = list(zip(*columns, strict=True))
+        return latex.floating_table(alignment, lines, self.title, self.notes)
+
+
+def _is_bold(column: Column, row: dict[str, Any]) -> bool:
+    return column.key in row.get("bold", ())
+
+
+def _markdown(column: Column, row: dict[str, Any]) -> str:
+    text = markdown_cell(column.cell(row))
+    return f"**{text}**" if _is_bold(column, row) else text
 
 
 def to_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:

@@ -63,12 +63,12 @@ def _sections(evaluation: Evaluation, interrupted: bool) -> dict[str, Any]:
 
 def _render(template: str, found: Evaluation | Benchmark, **values: Any) -> str:
     colours = {name: own.colour for name, own in series([r.entry for r in found.rows]).items()}
-    return _environment().get_template(template).render(found=found, colours=colours, **values)
+    return environment().get_template(template).render(found=found, colours=colours, **values)
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    jinja = Environment(
         loader=PackageLoader("compsent.report.page"),
         autoescape=True,
         finalize=_spelt_out,
@@ -77,10 +77,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["percent"] = "{:.2%}".format
-    environment.filters["thousands"] = "{:,}".format
-    environment.globals |= {"ALPHA": ALPHA, "Passage": views.Passage}
-    return environment
+    jinja.filters["percent"] = "{:.2%}".format
+    jinja.filters["thousands"] = "{:,}".format
+    jinja.globals |= {"ALPHA": ALPHA, "Passage": views.Passage}
+    return jinja
 
 
 def _spelt_out(value: object) -> object:

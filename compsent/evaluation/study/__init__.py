@@ -1,0 +1,1 @@
+"""Studies: corpora x backends x training sizes x repeats, on the one evaluator."""

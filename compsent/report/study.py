@@ -1,0 +1,173 @@
+"""A study as tables and as a JSON document."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from compsent.evaluation.significance import ALPHA
+from compsent.evaluation.study.cells import Cell
+from compsent.evaluation.study.sampling import Shots
+from compsent.evaluation.study.statistics import Ranking
+from compsent.evaluation.study.survey import Survey
+from compsent.report.comparison import versions
+from compsent.report.details import summarise
+from compsent.report.table import Column, Table
+
+_FIGURES = ("corpus", "backend", "shots", "metric", "mean", "sd", "best", "p", "seconds", "error")
+_MOST_BACKENDS_ACROSS = 8
+
+
+def metric_name(survey: Survey) -> str:
+    metrics = dict.fromkeys(cell.metric for cell in survey.cells if cell.runs) or ["accuracy"]
+    return " or ".join(metrics).replace("_", " ").replace("f1", "F")
+
+
+def title(survey: Survey) -> str:
+    sampling, name = survey.sampling, metric_name(survey)
+    runs = f", mean ± standard deviation of {sampling.repeats} runs" if sampling.repeats > 1 else ""
+    capped = f"; {sampling.test_size:,} test documents at most" if sampling.test_size else ""
+    protocol = "; the paper's protocol" if survey.method.paper else ""
+    return f"{name[0].upper()}{name[1:]} in per cent{runs}{capped}{protocol}"
+
+
+def size_name(shots: Shots) -> str:
+    return "all documents" if shots == "all" else f"{shots} shot{'s' * (shots > 1)}"
+
+
+def figures(cell: Cell) -> dict[str, Any]:
+    return {key: getattr(cell, key) for key in _FIGURES}
+
+
+def by_cell(survey: Survey) -> Table:
+    """A row for each cell, for programs."""
+    rows = [figures(cell) | {"runs": len(cell.runs)} for cell in survey.cells]
+    return Table([Column(key, key) for key in (*_FIGURES, "runs")], rows, notes=notes(survey))
+
+
+def tables(survey: Survey) -> list[Table]:
+    """The means, and then the ranks if there is more than one row to rank on."""
+    has_ranks = len(survey.blocks) > 1 and len(survey.entries) > 1 and survey.ranking()
+    return [means(survey), *([ranks(survey)] if has_ranks else [])]
+
+
+def means(survey: Survey) -> Table:
+    """A column for each backend or, if they are many, a row."""
+    names, blocks = [entry.name for entry in survey.entries], list(survey.blocks.values())
+    heads = [{"corpus": corpus, "shots": str(shots)} for corpus, shots in survey.blocks]
+    if len(names) > max(_MOST_BACKENDS_ACROSS, len(blocks)):
+        heads, blocks = (
+            [{"backend": name} for name in names],
+            list(map(list, zip(*blocks, strict=True))),
+        )
+        names = [c if survey.sampling.shots == ("all",) else f"{c}, {n}" for c, n in survey.blocks]
+    columns = [Column(key, key, "{}" if key == "shots" else None) for key in heads[0]]
+    columns += [Column(f"cell{n}", name, "{}") for n, name in enumerate(names)]
+    rows: list[dict[str, Any]] = [
+        head
+        | {f"cell{n}": _in_words(cell) for n, cell in enumerate(block)}
+        | {"bold": [f"cell{n}" for n, cell in enumerate(block) if cell.best]}
+        for head, block in zip(heads, blocks, strict=True)
+    ]
+    return Table(columns, rows, title(survey), notes(survey))
+
+
+def _in_words(cell: Cell) -> str:
+    if cell.mean is None:
+        return "no result"
+    spread = "" if cell.sd is None else f" ± {100 * cell.sd:.1f}"
+    return f"{'*' * cell.is_worse}{100 * cell.mean:.1f}{spread}"
+
+
+def ranks(survey: Survey) -> Table:
+    """Mean ranks at each size and over all, with the tests across corpora as notes."""
+    rankings = {size_name(shots): survey.ranking(shots) for shots in survey.sampling.shots}
+    lines = [
+        f"With {name}: Friedman's p = {own.friedman()[1]:.3g} on {len(own.figures)} corpora. Ranks "
+        f"more than {own.critical_difference():.2f} apart differ, by Nemenyi's test."
+        for name, own in rankings.items()
+        if own and own.can_be_tested
+    ]
+    if len(rankings) > 1:
+        rankings["overall"] = survey.ranking()
+    if survey.failures:
+        lines.append("Ranks leave out backends without any result, and then rows with a gap.")
+    found = {name: ranking.mean_ranks for name, ranking in rankings.items() if ranking}
+    rows = [
+        {"backend": entry.name} | {name: own.get(entry.name) for name, own in found.items()}
+        for entry in survey.entries
+    ]
+    columns = [Column(name, name, "{:.2f}", best=min) for name in found]
+    return Table([Column("backend", "backend"), *columns], rows, "Mean ranks; 1 is best", lines)
+
+
+def notes(survey: Survey) -> list[str]:
+    """What a reader of the means must know."""
+    lines = [f"{cell.backend} on {cell.corpus}: {cell.error}" for cell in survey.failures]
+    for name, corpus in survey.corpora.items():
+        lines += [f"{name}: {note}" for draw in corpus.draws for note in draw.plan.notes]
+        if corpus.overlap:
+            lines.append(
+                f"{name}: test texts of a run that are also in training, or nearly: {corpus.overlap:,}."
+            )
+        if len(corpus.draws) < survey.sampling.repeats * len(survey.sampling.shots):
+            lines.append(f"{name}: with all documents, its own split gives one run.")
+    if any(entry.swept for entry in survey.entries):
+        lines.append("Picking the best of a sweep by these figures is optimistic; --tune is not.")
+    for row, entry in enumerate(survey.entries):
+        for (name, shots), block in survey.blocks.items() if entry.rivals else ():
+            fits = [details for own in block[row].repetitions for details in own.details]
+            choices = [
+                {k: v for k, v in fit.items() if k in entry.details(entry.estimator, {})}
+                for fit in fits
+            ]
+            if chosen := summarise(choices, {}):
+                lines.append(f"{entry.name} on {name}, {size_name(shots)}: {chosen}")
+    if any(cell.is_worse for cell in survey.cells):
+        lines.append(
+            f"*: worse than the best, by a paired t-test with Holm's correction (p < {ALPHA})."
+        )
+    return list(dict.fromkeys(lines))
+
+
+def document(survey: Survey) -> dict[str, Any]:
+    """Every figure, for `--format json`."""
+    overall, by_size = survey.ranking(), {n: survey.ranking(n) for n in survey.sampling.shots}
+    return {
+        "cells": [
+            figures(cell) | {"runs": cell.runs, "repetitions": list(map(asdict, cell.repetitions))}
+            for cell in survey.cells
+        ],
+        "ranks": overall.mean_ranks if overall else {},
+        "tests": [{"shots": shots, **_tests(own)} for shots, own in by_size.items() if own],
+        "corpora": {
+            name: {key: value for key, value in vars(corpus).items() if key != "draws"}
+            for name, corpus in survey.corpora.items()
+        },
+        "backends": {entry.name: entry.options for entry in survey.entries},
+        "sampling": asdict(survey.sampling),
+        "method": asdict(survey.method) | {"scheme": survey.scheme},
+        "versions": versions(survey.entries),
+        "notes": notes(survey),
+    }
+
+
+def _tests(ranking: Ranking) -> dict[str, Any]:
+    found = {"corpora": len(ranking.figures), "ranks": ranking.mean_ranks}
+    if not ranking.can_be_tested:
+        return found
+    return found | {
+        "friedman": dict(zip(("statistic", "p"), ranking.friedman(), strict=True)),
+        "critical_difference": ranking.critical_difference(),
+        "nemenyi": [{"backends": pair, "p": p} for pair, p in ranking.nemenyi().items()],
+    }
+
+
+def draw_records(survey: Survey) -> Iterator[dict[str, Any]]:
+    """A record for each document of each split. `document` counts from 0 in its corpus."""
+    for name, corpus in survey.corpora.items():
+        for draw in corpus.draws:
+            run = {"corpus": name, "shots": str(draw.shots), "repeat": draw.repeat}
+            for split in draw.plan.splits:
+                for side, rows in {"train": split.train, "test": split.test}.items():
+                    for row in rows.tolist():
+                        yield run | {"fold": split.name, "split": side, "document": row}
