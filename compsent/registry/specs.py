@@ -93,7 +93,7 @@ class Spec:
         return {**(backend.paper_options if paper else {}), **self.options}
 
     def create(self, *, paper: bool = False) -> CrossEntropyEstimator:
-        """The estimator. With `paper`, options left unsaid follow the first paper's protocol."""
+        """The estimator. With `paper`, options left unsaid follow the backend's paper."""
         backend = find(self.name).load()
         try:
             return backend(**self._with_presets(backend, paper))

@@ -107,7 +107,7 @@ def notes(survey: Survey) -> list[str]:
         lines += [f"{name}: {note}" for draw in corpus.draws for note in draw.plan.notes]
         if corpus.overlap:
             lines.append(
-                f"{name}: test texts of a run that are also in training, or nearly: {corpus.overlap:,}."
+                f"{name}: test texts with a copy in training, at most: {corpus.overlap:,}."
             )
         if len(corpus.draws) < survey.sampling.repeats * len(survey.sampling.shots):
             lines.append(f"{name}: with all documents, its own split gives one run.")

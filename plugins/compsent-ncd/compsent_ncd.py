@@ -1,36 +1,63 @@
 """Normalised compression distance with nearest neighbours (Jiang et al. 2023), for compsent."""
 
+import re
 import zlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from compsent import CrossEntropyEstimator, Prepared, hookimpl
+from compsent import Codec, CrossEntropyEstimator, InputError, Prepared, create, hookimpl
 from compsent.arrays import Floats, Rows
-from compsent.options import Integer
+from compsent.options import Integer, Option, OrWord
 
 GZIP_FRAME = 18  # the bytes of gzip's header and trailer, which the paper's sizes include
 MOST_KEPT = 8000  # texts whose distances are kept between folds, in at most 512 MB
 BATCH_PAIRS = 2**20  # distances held at once while scoring
 
+Primer = Callable[[bytes], Callable[[bytes], int]]
+"""Given a head, it gives the compressed size of that head and any tail."""
+
+
+class CodecName(Option[str]):
+    """A registered codec. A bare name, so that a model file can name nothing else."""
+
+    allowed = "the name of a codec in `compsent backends`"
+
+    def parse(self, text: str) -> str:
+        if not re.fullmatch(r"[\w-]+", text) or not isinstance(create(text), Codec):
+            raise ValueError(text)
+        return text.lower()
+
 
 class NcdEstimator(CrossEntropyEstimator):
-    """A vote of the training documents that are nearest by gzip's compression distance."""
+    """A vote of the training documents that are nearest by normalised compression distance."""
 
     slow_to_estimate = True
 
     k = Integer(2, "neighbours that vote", low=1, high=10_000)
+    codec = OrWord(CodecName("", "the compressor that measures"), "gzip")
+    level = OrWord(Integer(0, "the codec's level", low=-100, high=100), "default")
+
+    def primer(self) -> Primer:
+        """How sizes are measured. Raises InputError for a level that the codec lacks."""
+        options = {} if self.level == "default" else {"level": self.level}
+        if self.codec != "gzip":
+            return partial(prime_codec, create(self.codec, **options))
+        if options.get("level", 9) not in range(1, 10):
+            raise InputError(f"gzip's level must be from 1 to 9, not {self.level}")
+        return partial(prime_gzip, **options)
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
-        self.known, self.targets = Pool(texts), targets
+        self.known, self.targets = Pool(texts, self.primer()), targets
 
     def estimate(self, texts: Sequence[str]) -> Floats:
         scores = np.empty((len(texts), len(self.classes)))
         known = np.arange(len(self.targets))
         step = max(1, BATCH_PAIRS // len(known))
         for start in range(0, len(texts), step):
-            pool = Pool(texts[start : start + step], after=self.known)
+            pool = Pool(texts[start : start + step], self.known.prime, after=self.known)
             unseen = np.arange(len(known), len(pool.documents))
             scores[start : start + step] = self.vote(pool.distances(unseen, known))
         return scores
@@ -59,7 +86,7 @@ class KeptDistances(Prepared):
 
     def __init__(self, estimator: NcdEstimator, texts: Sequence[str]) -> None:
         super().__init__(estimator, texts)
-        self.pool = Pool(texts)
+        self.pool = Pool(texts, estimator.primer())
         self.kept = np.full((len(texts), len(texts)), np.nan)
 
     def fit(self, rows: Rows, labels: Sequence[object]) -> None:
@@ -84,7 +111,8 @@ class Pool:
     once zlib's state after x is at hand.
     """
 
-    def __init__(self, texts: Sequence[str], after: Self | None = None) -> None:
+    def __init__(self, texts: Sequence[str], prime: Primer, after: Self | None = None) -> None:
+        self.prime = prime
         added = [text.encode(errors="surrogatepass") for text in texts]
         sizes = [prime(document)(b"") for document in added]
         self.documents: list[bytes] = after.documents + added if after else added
@@ -108,17 +136,22 @@ class Pool:
         """Fill in C(xy) for the wanted pairs of x among `firsts` and y among `seconds`."""
         sizes: list[int] = []
         for line in np.flatnonzero(wanted.any(axis=1)).tolist():
-            size_with = prime(self.documents[firsts[line]] + b" ")
+            size_with = self.prime(self.documents[firsts[line]] + b" ")
             sizes += [size_with(self.documents[row]) for row in seconds[wanted[line]].tolist()]
         joint[wanted] = sizes
 
 
-def prime(head: bytes) -> Callable[[bytes], int]:
+def prime_codec(codec: Codec, head: bytes) -> Callable[[bytes], int]:
+    """The size of `head` and a tail, compressed together."""
+    return lambda tail: len(codec.compress(head + tail))
+
+
+def prime_gzip(head: bytes, level: int = 9) -> Callable[[bytes], int]:
     """The gzip size of `head` and a tail no longer than it, compressing `head` only once."""
     # zlib's state is copied for each tail, so it is made no larger than the pair needs.
     # zlib keeps 262 bytes of its window free.
     window = min(15, (2 * len(head) + 262).bit_length())
-    state = zlib.compressobj(9, zlib.DEFLATED, -window, min(8, window - 6))
+    state = zlib.compressobj(level, zlib.DEFLATED, -window, min(8, window - 6))
     written = GZIP_FRAME + len(state.compress(head))
 
     def size_with(tail: bytes) -> int:

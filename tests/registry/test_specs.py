@@ -45,6 +45,7 @@ def test_a_huge_sweep_is_refused():
 def test_the_papers_protocol_yields_to_what_is_typed():
     assert Spec.parse("zlib").create(paper=True).shard == "none"
     assert Spec.parse("zlib:shard=8k").create(paper=True).shard == 8192
+    assert Spec.parse("romip").create(paper=True).changed_options == {"normalise": False, "c": 1}
 
 
 def test_listing_backends_imports_nothing_heavy():

@@ -1,6 +1,7 @@
 """The rating classifier of Chetviorkin (ROMIP 2011)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -25,6 +26,8 @@ BETA = 0.4  # the least TFIDF of a term that is present
 
 class Romip(LinearWords):
     """A linear SVM on lemmas, weighted by TFIDF and opinion: the second paper's classifier."""
+
+    paper_options: ClassVar[Mapping[str, object]] = {"normalise": False, "c": 1}
 
     language = Language("auto", "Whose lemmas to use. auto tells Russian from English.")
     weighting = Choice("both", "What weights a term.", choices=["both", "tfidf", "opinion"])

@@ -4,7 +4,7 @@ import compsent_ncd
 import numpy as np
 import pytest
 
-from compsent import Prepared, create, read_corpus
+from compsent import InputError, Prepared, create, read_corpus
 from compsent.testing import cases
 
 
@@ -18,9 +18,9 @@ def texts():
     return read_corpus("demo").texts
 
 
-def plain_distance(one, other):
+def plain_distance(one, other, compress=gzip.compress):
     shorter, longer = sorted([one.encode(), other.encode()], key=lambda data: (len(data), data))
-    x, y, xy = (len(gzip.compress(data)) for data in (longer, shorter, longer + b" " + shorter))
+    x, y, xy = (len(compress(data)) for data in (longer, shorter, longer + b" " + shorter))
     return (xy - min(x, y)) / max(x, y)
 
 
@@ -31,7 +31,22 @@ def test_distances_are_those_of_gzip(texts):
     some = [*texts[:8], texts[0], *(whole[size : 2 * size] for size in sizes)]
     rows = np.arange(len(some))
     expected = [[plain_distance(one, other) for other in some] for one in some]
-    assert compsent_ncd.Pool(some).distances(rows, rows).tolist() == expected
+    assert (
+        compsent_ncd.Pool(some, compsent_ncd.prime_gzip).distances(rows, rows).tolist() == expected
+    )
+
+
+def test_any_codec_can_measure(texts):
+    compress, rows = create("zstd:level=3").compress, np.arange(6)
+    expected = [[plain_distance(one, other, compress) for other in texts[:6]] for one in texts[:6]]
+    pool = create("ncd:codec=zstd:level=3").fit(texts[:6], "ab" * 3).known
+    assert pool.distances(rows, rows).tolist() == expected
+
+
+@pytest.mark.parametrize("codec", ["fk", "zstdd", "own.py:Codec", "zlib+zstd"])
+def test_only_a_registered_codec_can_be_named(codec):
+    with pytest.raises(InputError, match="must be gzip or the name of a codec"):
+        create("ncd", codec=codec)
 
 
 def winner(k, labels, distances):
