@@ -13,8 +13,8 @@ import numpy as np
 from compsent.arrays import Floats, Rows, take
 from compsent.examples import Examples
 
-SPARE_CHARACTERS = 60_000
-
+_SPARE_CHARACTERS = 60_000
+_EACH_CLASS, _ALL_CLASSES = 32, 200  # documents that a rule needs, and at most
 _FEWEST, _ENOUGH, _MOST = 100, 600, 1000  # documents that are scored by refitting
 _LEAST_SHARE, _MOST_SHARE = 0.1, 0.25  # of the examples in one part, unless that passes _MOST
 
@@ -49,20 +49,38 @@ def checksums(texts: Iterable[str]) -> Rows:
     return np.array([zlib.crc32(line) for line in lines], dtype=np.intp)
 
 
-def in_parts(
-    examples: Examples, texts: Sequence[str], spare: int = SPARE_CHARACTERS, finer: int = 1
-) -> HoldOut:
+def in_parts(examples: Examples, texts: Sequence[str]) -> HoldOut:
     """For a backend that must fit again for each part: one part, or a few of a small corpus.
 
-    More documents make a steadier rule, so it takes more while they fit in `spare` characters.
-    `finer` cuts each part into that many, to average out what is peculiar to any one fit.
+    More documents make a steadier rule, so it takes more if they are short.
     """
     size = len(examples)
     share = min(max(_LEAST_SHARE, 150 / size), _MOST_SHARE, _MOST / size)
-    affordable = spare * size / (1 + sum(map(len, take(texts, examples.rows))))
-    wanted = max(_FEWEST, min(_ENOUGH, affordable))
-    count = finer * max(1, round(wanted / (share * size)))
-    numbers = (_places(examples, texts) * finer / share).astype(np.intp)
+    wanted = max(_FEWEST, min(_ENOUGH, _SPARE_CHARACTERS / _mean_length(examples, texts)))
+    return _from_the_queues(examples, texts, share, max(1, round(wanted / (share * size))))
+
+
+def sparingly(examples: Examples, texts: Sequence[str], finer: int = 1) -> HoldOut:
+    """For a backend that is slow to score: no more documents than a decision rule needs.
+
+    That is a few dozen of the rarest class, and more where they add little to a fit on so many.
+    `finer` cuts each part into that many, to average out what is peculiar to any one fit.
+    """
+    size = len(examples)
+    needed = min(_EACH_CLASS * size / np.unique_counts(examples.targets).counts.min(), _ALL_CLASSES)
+    spare = np.clip(_SPARE_CHARACTERS / 2 / _mean_length(examples, texts), size / 30, size / 10)
+    share = min(max(needed, spare), _ENOUGH, size) / size
+    count = finer * ceil(share / _MOST_SHARE)
+    return _from_the_queues(examples, texts, share / count, count)
+
+
+def _mean_length(examples: Examples, texts: Sequence[str]) -> float:
+    return (1 + sum(map(len, take(texts, examples.rows)))) / len(examples)
+
+
+def _from_the_queues(examples: Examples, texts: Sequence[str], share: float, count: int) -> HoldOut:
+    """`count` parts, each with this share of every class."""
+    numbers = (_places(examples, texts) / share).astype(np.intp)
     return HoldOut(_parts(examples, np.where(numbers < count, numbers, -1), 2 * _MOST))
 
 

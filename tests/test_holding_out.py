@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from compsent import Examples, HeldOut, Prepared
-from compsent.holding_out import in_parts, one_by_one
+from compsent.holding_out import in_parts, one_by_one, sparingly
 from tests.toys import Words
 
 labelled = st.lists(st.tuples(st.sampled_from("xyz"), st.integers(0, 25)), min_size=2).filter(
@@ -20,7 +21,8 @@ def corpus(labels, groups=None):
 @given(labelled, st.integers(1, 6))
 def test_groups_stay_whole_and_every_class_keeps_a_document(rows, finer):
     examples, texts = corpus(*zip(*rows, strict=True))
-    for plan in (in_parts(examples, texts, finer=finer), one_by_one(examples, texts, 100)):
+    plans = in_parts(examples, texts), sparingly(examples, texts, finer)
+    for plan in (*plans, one_by_one(examples, texts, 100)):
         assert len(set(plan.positions)) == len(plan.positions)
         for removed in [*plan.alone[:, None], *(part.removed for part in plan.parts)]:
             rest = examples.without(removed)
@@ -33,6 +35,22 @@ def test_a_large_corpus_holds_out_a_bounded_share_of_each_class():
     [part] = in_parts(examples, texts).parts
     assert examples.take(part.scored).class_sizes.tolist() == [750, 250]
     assert len(one_by_one(examples, texts, 2000).alone) == 2000
+
+
+@pytest.mark.parametrize(
+    ("labels", "held_out"),
+    [
+        (["a", "b"] * 5, [5, 5]),
+        (["a", "b"] * 512, [32, 32]),
+        (["a"] * 960 + ["b"] * 64, [188, 13]),
+        (["a", "b"] * 3001, [101, 101]),
+        (["a", "b"] * 16_384, [300, 300]),
+    ],
+)
+def test_a_slow_backend_scores_what_the_rarest_class_needs(labels, held_out):
+    examples, texts = corpus(labels)
+    plan = sparingly(examples, [text * 100 for text in texts])
+    assert examples.take(plan.positions).class_sizes.tolist() == held_out
 
 
 def test_a_small_corpus_holds_out_every_document_in_turn():

@@ -17,6 +17,12 @@ from compsent.training.scores import softmax, support
 from compsent.training.single_label import length_factor
 from compsent.training.thresholds import Thresholds
 
+_CODEC_SETTINGS: dict[str, dict[str, object]] = {
+    "bz2": {"auto_least": 2**13},
+    "lzma": {"exact": True, "auto_shard": 2**20 - 2**14, "auto_budget": 3 * (2**20 - 2**14)},
+    "brotli": {"fixed_window_levels": ()},
+}
+
 
 @dataclass(frozen=True)
 class Format1Logistic:
@@ -50,6 +56,7 @@ def upgrade(archive: Archive) -> None:
         "model": header["decision"] | {"form": 1},
         "outlook": None,
     }
+    header["format1_shards"] = True
     if header["positive"] is None and len(header["classes"]) == 2:
         header["positive"] = header["classes"][1]
     header["towards"] = header["positive"]
@@ -57,10 +64,17 @@ def upgrade(archive: Archive) -> None:
         training["groups"] = np.arange(len(training["targets"]))
 
 
-def restore_sampling(estimator: CrossEntropyEstimator, targets: Rows) -> None:
-    """Have a codec that is over its budget use the documents that it used then."""
+def restore_shards(estimator: CrossEntropyEstimator, backend: str, targets: Rows) -> None:
+    """Have a codec sample, cut and measure its text as it did then."""
     if isinstance(estimator, Codec):
-        estimator.sampling_ranks = partial(_ranks, targets)
+        estimator.format1_ranks = partial(_ranks, targets)
+        for name, value in _CODEC_SETTINGS.get(backend, {}).items():
+            setattr(estimator, name, value)
+
+
+def has_old_shards(estimator: CrossEntropyEstimator) -> bool:
+    """Whether `restore_shards` was applied, which a model that is saved again must remember."""
+    return isinstance(estimator, Codec) and estimator.format1_ranks is not None
 
 
 def _ranks(targets: Rows, texts: Sequence[str]) -> Rows:

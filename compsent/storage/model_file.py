@@ -64,6 +64,7 @@ def _describe_backend(estimator: CrossEntropyEstimator) -> dict[str, Any]:
         },
         "state_version": estimator.state_version,
         "one_vs_rest": isinstance(estimator, OneVsRest),
+        "format1_shards": format1.has_old_shards(estimator),
     }
 
 
@@ -182,8 +183,8 @@ def _refit(classifier: Classifier, archive: Archive, path: PathLike) -> Classifi
     """Fit a backend that has no state, and learn its rule again if its scores have moved."""
     estimator = classifier.estimator
     source = sources.read_source(archive, estimator.classes)
-    if archive.header["format"] == 1:
-        format1.restore_sampling(estimator, source.examples.targets)
+    if archive.header.get("format1_shards"):
+        format1.restore_shards(estimator, archive.header["backend"], source.examples.targets)
     with source.restoring_files(estimator):
         prepared = estimator.prepare(source.texts)
         prepared.fit_examples(source.examples)

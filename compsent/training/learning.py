@@ -18,7 +18,7 @@ _SMOOTHING = 0.05  # of a typical document's sum of root scores
 _SHRINKAGE = 3  # a bias counts only as far as its square passes this many times its variance
 # The prior deviations, in leads, of a class's level and its trend with length, at ten held-out
 # documents a class. They widen with more.
-_DEVIATIONS = np.array([0.25, 1.0])
+_DEVIATIONS = np.array([0.25, 0.3])
 _PRIOR_WEIGHT = 20  # in documents, beside those held out whose scores say nothing
 _CLEARLY_FEWER = 3  # right answers on the held-out documents
 

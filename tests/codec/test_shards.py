@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compsent.codec.shards import cut, fair_size, sample
+from compsent.codec.shards import ShardLayout, cut, fair_size, sample
 from compsent.holding_out import checksums
 
 
@@ -41,3 +41,23 @@ def test_a_small_class_lowers_the_size_but_a_tiny_one_does_not():
     assert fair_size(1000, [9000, 600, 30]) == 600
     assert fair_size(1000, [9000, 30]) == 1000
     assert fair_size(8000, [300, 200]) == 200
+
+
+@given(lengths=st.lists(st.integers(1, 9), min_size=1, max_size=40), size=st.integers(1, 30))
+def test_a_shard_knows_the_documents_that_it_holds_any_part_of(lengths, size):
+    documents = {row: bytes([row]) * length for row, length in enumerate(lengths)}
+    ranks = checksums(map(str, documents)).tolist()
+    for shard in ShardLayout([documents], 10**6, size, ranks=ranks, wanted=8).shards():
+        assert sorted(shard.rows) == sorted(set(shard.text))
+
+
+def test_little_text_is_shuffled_again_within_the_budget_whatever_the_row_order():
+    def shards(texts, budget):
+        documents, ranks = dict(enumerate(map(str.encode, texts))), checksums(texts).tolist()
+        layout = ShardLayout([documents], budget, 100, ranks=ranks, wanted=15)
+        return [shard.text for shard in layout.shards()]
+
+    texts = [f"{row:010}" for row in range(50)]
+    assert len(set(shards(texts, 10**6))) == 15
+    assert len(shards(texts, 1200)) == 10
+    assert shards(texts, 10**6) == shards(texts[::-1], 10**6)

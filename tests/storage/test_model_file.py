@@ -215,3 +215,15 @@ def test_a_version_1_codec_over_its_budget_keeps_its_sample(tmp_path):
     assert loaded.predict_proba(TEXTS[:2])[:, 1] == pytest.approx(
         [0.999909, 0.022025], abs=1e-5
     )  # as 0.1.0
+
+
+@pytest.mark.parametrize(
+    ("backend", "as_released"), [("lzma", 0.946422), ("brotli", 0.996285), ("zstd", 0.979517)]
+)
+def test_a_version_1_codec_keeps_its_shards(backend, as_released, tmp_path):
+    def change(members):
+        members = with_header("backend", lambda _: backend)(members)
+        return with_header("options", lambda _: {})(members)
+
+    loaded = compsent.load(rewritten(tmp_path / "m", change, FIXTURES / "v1/zlib.model"))
+    assert loaded.predict_proba(TEXTS[:1])[0, 1] == pytest.approx(as_released, abs=1e-5)

@@ -1,6 +1,7 @@
 """Brotli, whose encoder takes neither a dictionary nor a copy."""
 
 import sys
+from collections.abc import Collection
 from operator import methodcaller
 
 from compsent.backends.codecs.forking import ForkedCodec
@@ -20,11 +21,13 @@ class Brotli(ForkedCodec):
     )
     exact = Flag(False, "do not flush between the training text and the document")
 
-    auto_shard, auto_budget = 2**19, 2**22
+    auto_shard, auto_budget, auto_count = 2**19, 2**22, 16
+    fixed_window_levels: Collection[int] = (0, 1)  # these look back 256 kB, whatever the window
 
     @property
     def reach(self) -> int:  # type: ignore[override]
-        return (1 << self._window_bits) - PIECE
+        bits = 18 if self.level in self.fixed_window_levels else self._window_bits
+        return (1 << bits) - PIECE
 
     @property
     def _window_bits(self) -> int:

@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import compress as select
+from math import isqrt
 
 import numpy as np
 
@@ -11,13 +13,14 @@ from compsent.backends.codecs.helper import Helper, can_fork
 from compsent.backends.codecs.streams import Reading, Stream
 from compsent.codec.amdl import Codec, Meter
 from compsent.codec.local import Local
-from compsent.codec.shards import ShardLayout
+from compsent.codec.shards import Shard
+
+_FORK_COST = 2**14  # in bytes of priming that take as long
+_MOST_COPIED = 2**19  # bytes; beyond this, each copy slows every fork by more than it saves
 
 
 class ForkedCodec(Codec):
     """A codec with a streaming encoder that cannot be copied."""
-
-    spare_characters = 0  # each document costs a fork, however short it is
 
     fork_above = 2**13
     """Shards up to this long are compressed again for each document, which is as quick."""
@@ -46,12 +49,12 @@ class ForkedCodec(Codec):
         super().__init__(**options)
         self._helper: Local[Helper] = Local()  # it outlasts a fit: starting one costs a small fold
 
-    def _use(self, layout: ShardLayout) -> None:
-        super()._use(layout)
+    def _use(self, shards: list[Shard]) -> None:
+        super()._use(shards)
         self._streams: Local[tuple[list[Stream], Floats]] = Local()
 
     def _measure(self, documents: Sequence[bytes]) -> Floats:
-        if max(map(len, self._shards)) <= self.fork_above or not can_fork():
+        if max(len(shard.text) for shard in self.shards) <= self.fork_above or not can_fork():
             return super()._measure(documents)
         with (
             self._helper.hold(Helper) as helper,
@@ -60,17 +63,27 @@ class ForkedCodec(Codec):
             room = min(stream.room for stream in streams)
             fits = np.array([len(document) <= room for document in documents])
             bits = np.empty((len(streams), len(documents)))
-            readings = helper.read(streams, list(select(documents, fits)))
+            readings = helper.read(streams, list(select(documents, fits)), self._copies(fits.sum()))
         bits[:, fits] = self._lengths(readings) - alone
         if not fits.all():
             bits[:, ~fits] = super()._measure(list(select(documents, ~fits)))
         return bits
 
+    def _copies(self, documents: int) -> int:
+        """How often to prime every shard. Each copy spares forks, so small shards repay a few."""
+        size = sum(len(shard.text) for shard in self.shards)
+        return max(1, min(isqrt(documents * _FORK_COST // size), _MOST_COPIED // size))
+
+    def _read(self, meters: list[Meter], documents: Sequence[bytes]) -> list[list[float]]:
+        """Compressing a shard again is long work outside the GIL, so threads share it."""
+        with ThreadPoolExecutor(self.threads) as pool:
+            return list(pool.map(lambda meter: list(map(meter, documents)), meters))
+
     def _open(self, helper: Helper) -> tuple[list[Stream], Floats]:
         """The shards' streams, and their lengths with no document."""
-        streams = list(map(self.stream, self._shards))
+        streams = [self.stream(shard.text) for shard in self.shards]
         return streams, self._lengths(helper.read(streams, [b""]))
 
     def _lengths(self, readings: list[list[Reading]]) -> Floats:
         lengths = [self.length(reading) for row in readings for reading in row]
-        return np.reshape(lengths, (len(readings), len(self._shards))).T
+        return np.reshape(lengths, (len(readings), len(self.shards))).T

@@ -25,7 +25,9 @@ class Helper:
         self._process: subprocess.Popen[bytes] | None = None
         self._primed: Sequence[Stream] | None = None
 
-    def read(self, primed: Sequence[Stream], documents: Sequence[bytes]) -> list[list[Reading]]:
+    def read(
+        self, primed: Sequence[Stream], documents: Sequence[bytes], copies: int = 1
+    ) -> list[list[Reading]]:
         """Documents x streams. Passing the same `primed` again saves priming."""
         if self._process is None or self._process.poll() is not None:
             self._process, self._primed = _start(), None
@@ -36,7 +38,7 @@ class Helper:
         assert errors
         try:
             fresh = None if primed is self._primed else list(map(tuple, primed))
-            pickle.dump((fresh, documents), requests)
+            pickle.dump((fresh, copies, documents), requests)
             requests.flush()
             self._primed = primed
             return [pickle.load(answers) for _ in documents]

@@ -6,9 +6,13 @@ from typing import Any
 from compsent.backends.codecs.forking import ForkedCodec
 from compsent.backends.codecs.streams import Stream
 from compsent.codec.amdl import PIECE
-from compsent.options import Integer, OrWord, Size
+from compsent.options import Flag, Integer, OrWord, Size
 
 _WINDOW_BITS = (18, 20, 21, 22, 22, 23, 23, 24, 25, 26)  # by level, as in xz
+
+# The encoder holds back its last 4,370 bytes, which every fork would have to encode. A run is
+# the cheapest thing to leave it with.
+_PADDING = b"\n" * 4608
 
 
 class Lzma(ForkedCodec):
@@ -16,13 +20,22 @@ class Lzma(ForkedCodec):
 
     level = Integer(3, "compression level", low=0, high=9)
     window = OrWord(Size(0, "how far back it looks", low=2**15, high=2**30), "auto")
+    exact = Flag(False, "do not pad a shard with newlines before the document")
 
-    auto_shard = 2**20 - PIECE  # a window past a power of two doubles the hash table
-    auto_budget = 3 * auto_shard
+    auto_shard = 2**19 - PIECE - len(_PADDING)  # a window past a power of two doubles the tables
+    auto_budget, auto_count = 6 * auto_shard, 16
 
     @property
     def reach(self) -> int:  # type: ignore[override]
-        return self._window - PIECE
+        return self._window - PIECE - (0 if self.exact else len(_PADDING))
+
+    @property
+    def fork_above(self) -> int:  # type: ignore[override]
+        return 0 if self._padding else super().fork_above
+
+    @property
+    def _padding(self) -> bytes:
+        return _PADDING if self.sharded and not self.exact else b""
 
     @property
     def _window(self) -> int:
@@ -46,7 +59,7 @@ class Lzma(ForkedCodec):
     def stream(self, history: bytes) -> Stream:
         import lzma
 
-        window = self._window
+        window, history = self._window, history + self._padding
         if self.sharded and self.shard == self.window == "auto":
             window = len(history) + PIECE  # smaller tables leave a fork fewer pages to copy
         arguments = lzma.FORMAT_RAW, -1, None, self._filters(window)

@@ -47,23 +47,32 @@ class Stream(NamedTuple):
 
 
 def serve(parent: int) -> None:
-    """Answer requests of (new streams or None, documents) with each document's readings."""
+    """Answer requests of (new streams or None, copies, documents) with each document's readings.
+
+    With several primed copies of the streams, one fork serves as many documents.
+    """
     from ctypes import PyDLL
 
     # os.fork() costs twice as much, to repair threads and random state that are not in use here.
     fork = PyDLL(None).fork
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     _follow(parent)
-    primed: list[tuple[Stream, tuple[Any, int]]] = []
+    streams: list[Stream] = []
+    primed: list[list[tuple[Any, int]]] = []
     while True:
-        streams, documents = pickle.load(requests)
-        if streams is not None:
-            primed.clear()
-            primed += [(stream, stream.open()) for stream in map(Stream._make, streams)]
-        for document in documents:
+        fresh, copies, documents = pickle.load(requests)
+        if fresh is not None:
+            streams, primed = list(map(Stream._make, fresh)), []
+        while len(primed) < copies:
+            primed.append([stream.open() for stream in streams])
+        for start in range(0, len(documents), len(primed)):
             child = fork()
             if child == 0:
-                pickle.dump([stream.close(state, document) for stream, state in primed], answers)
+                for states, document in zip(
+                    primed, documents[start : start + len(primed)], strict=False
+                ):
+                    pairs = zip(streams, states, strict=True)
+                    pickle.dump([stream.close(state, document) for stream, state in pairs], answers)
                 answers.flush()
                 os._exit(0)
             if child < 0:

@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 class Zstd(Codec):
     """Zstandard, with the training text as its dictionary."""
 
-    level = Integer(6, "compression level", low=1, high=22)
+    level = Integer(6, "compression level; below 0 is faster, and 0 means 3", low=-(2**17), high=22)
     window = OrWord(
         Size(0, "how far back it looks, rounded up to a power of two", low=2**10, high=2**27),
         "auto",
     )
     exact = Flag(False, "compress the training text again with each document")
 
-    auto_budget = 2**22
+    auto_budget, auto_count = 2**22, 64
 
     @property
     def reach(self) -> int:  # type: ignore[override]

@@ -163,3 +163,10 @@ def test_a_fork_does_not_take_itself_for_an_orphan(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     stream = Stream("hurried:Encoder", (), [], "feed", methodcaller("feed", b""))
     assert Helper().read([stream], [b"abc"] * 300) == [[(3, b"")]] * 300
+
+
+def test_documents_that_share_a_fork_get_the_scores_that_each_gets_alone(sample):
+    texts, labels, _ = sample
+    codec = compsent.create("ppmd").fit(texts, labels)
+    alone = [codec.estimate([text])[0] for text in texts[:25]]
+    np.testing.assert_array_equal(codec.estimate(texts[:25]), alone)

@@ -137,3 +137,29 @@ def test_window_limits_how_far_back_compress_looks(name):
         len(compsent.create(spec).compress(data)) for spec in (name, f"{name}:window={narrow}")
     ]
     assert sizes[0] < 0.6 * sizes[1]
+
+
+def test_lzma_pads_its_shards_unless_exact(sample):
+    texts, labels, probes = sample
+    padded, exact = (
+        compsent.create(f"lzma:shard=1M:exact={exact}").fit(texts, labels).estimate(probes[:3])
+        for exact in (False, True)
+    )
+    np.testing.assert_allclose(padded, exact, rtol=0.1)
+    np.testing.assert_allclose(*both("lzma:shard=1M:exact=true", *sample))
+
+
+def test_zstd_takes_its_fast_levels(sample):
+    texts, labels, probes = sample
+    fast, data = compsent.create("zstd:level=-5"), " ".join(texts).encode()
+    assert len(fast.compress(data)) > len(compsent.create("zstd:level=1").compress(data))
+    assert fast.fit(texts, labels).estimate(probes[:3]).argmin(axis=1).tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("window", ["32k", "4M"])
+def test_fast_brotli_reaches_256k_whatever_its_window(window):
+    codec, rng = compsent.create(f"brotli:level=1:window={window}"), random.Random(0)
+    assert 2**17 < codec.reach < 2**18
+    repeated = rng.randbytes(2000).hex().encode()
+    far = repeated + bytes(2**18) + repeated
+    assert len(codec.compress(far)) > 1.8 * len(codec.compress(repeated))
