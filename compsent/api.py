@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from compsent.corpus import Corpus, read_corpus
 from compsent.errors import InputError
 from compsent.evaluation.compare import Evaluation, compare_backends
+from compsent.evaluation.entries import Backends, entries
 from compsent.evaluation.metrics import Scheme
-from compsent.evaluation.running import Backends, Resources, entries
+from compsent.evaluation.running import Resources
 from compsent.evaluation.saved import SavedModel, evaluate_models
 from compsent.files import PathLike, check_outputs
 from compsent.report import comparison, saved

@@ -8,7 +8,8 @@ from compsent.auditing.listing import list_suspects
 from compsent.auditing.next_texts import DEFAULT_COUNT, list_next_texts
 from compsent.corpus import Corpus, read_corpus
 from compsent.errors import InputError
-from compsent.evaluation.running import Backends, Resources, entries
+from compsent.evaluation.entries import Backends, entries
+from compsent.evaluation.running import Resources
 from compsent.training.method import Method
 
 

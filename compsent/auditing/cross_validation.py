@@ -8,8 +8,9 @@ from compsent.arrays import Rows
 from compsent.corpus import Corpus
 from compsent.evaluation.answers import Answers
 from compsent.evaluation.compare import Evaluation, compare_backends
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.results import Failure, Result
-from compsent.evaluation.running import Entry, Resources, run
+from compsent.evaluation.running import Resources, run
 from compsent.training.method import Method
 
 _SURE = 0.75  # another class's probability, past which a document sits out the second round

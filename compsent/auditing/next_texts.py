@@ -8,7 +8,7 @@ import numpy as np
 from compsent.arrays import Floats, Rows, take
 from compsent.corpus import Corpus
 from compsent.errors import InputError
-from compsent.evaluation.running import Entry
+from compsent.evaluation.entries import Entry
 from compsent.examples import label_lists
 from compsent.report.records import Record
 from compsent.training.classifier import Classifier

@@ -54,7 +54,7 @@ def audit(
     from compsent.auditing.cross_validation import cross_validate
     from compsent.auditing.listing import list_suspects
     from compsent.auditing.next_texts import DEFAULT_COUNT, list_next_texts
-    from compsent.evaluation.running import entries
+    from compsent.evaluation.entries import entries
 
     method = training.method()
     rows = entries(backends, paper=method.paper)

@@ -54,8 +54,8 @@ def bench(
     """Measure compressors: ratio, speed, memory and, on labelled text, accuracy."""
     from compsent.evaluation.bench.benchmark import benchmark, installed_codecs
     from compsent.evaluation.bench.payload import Payload
+    from compsent.evaluation.entries import entries
     from compsent.evaluation.experiment import Experiment
-    from compsent.evaluation.running import entries
     from compsent.report import bench as report
 
     method, sources = training.method(), data or ["demo"]

@@ -43,8 +43,8 @@ def compare(
 ) -> None:
     """Compare backends on the same folds of labelled text."""
     from compsent.evaluation.compare import compare_backends
+    from compsent.evaluation.entries import entries
     from compsent.evaluation.metrics import Scheme
-    from compsent.evaluation.running import entries
     from compsent.report import comparison
     from compsent.report.records import write_records
 

@@ -27,7 +27,7 @@ def domains(
     """Train on each domain, and test on every domain."""
     from compsent.evaluation.compare import Evaluation
     from compsent.evaluation.domains import design_domains
-    from compsent.evaluation.running import entries
+    from compsent.evaluation.entries import entries
     from compsent.report.breakdowns import by_domain
 
     method = training.method()

@@ -17,7 +17,7 @@ from compsent.report.table import Table
 if TYPE_CHECKING:
     from compsent.evaluation.bench.benchmark import Benchmark
     from compsent.evaluation.compare import Evaluation
-    from compsent.evaluation.running import Entry
+    from compsent.evaluation.entries import Entry
 
 PredictionsOption = Annotated[
     Path | None,

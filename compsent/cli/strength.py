@@ -32,8 +32,8 @@ def strength(
 ) -> None:
     """Train on two classes, and show the mean polarity strength per rating."""
     from compsent.evaluation.compare import Evaluation
+    from compsent.evaluation.entries import entries
     from compsent.evaluation.experiment import Experiment
-    from compsent.evaluation.running import entries
     from compsent.report.breakdowns import by_rating
 
     method = training.method()

@@ -5,11 +5,13 @@ from typing import Self
 
 from compsent.corpus import Corpus
 from compsent.errors import InputError
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.judge import Judge
 from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.results import Failure, Result, judge_rows
-from compsent.evaluation.running import INTERRUPTED, Entry, Resources, run
+from compsent.evaluation.running import Resources, run
+from compsent.evaluation.workload import INTERRUPTED
 from compsent.training.method import Method
 
 

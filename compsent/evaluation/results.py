@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from compsent.evaluation import significance
 from compsent.evaluation.answers import Answers
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.judge import Judge
 from compsent.evaluation.metrics import Metrics
-from compsent.evaluation.running import Entry
 from compsent.measures import Metric
 
 

@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from compsent.evaluation.answers import Answers
-from compsent.evaluation.entries import Backends as Backends
-from compsent.evaluation.entries import Entry as Entry
-from compsent.evaluation.entries import entries as entries
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.journal import Journal
 from compsent.evaluation.timekeeping import Standing, Timekeeper
 from compsent.evaluation.workers.cluster import open_pool
 from compsent.evaluation.workers.pool import Pool
 from compsent.evaluation.workers.scheduling import Scheduler
-from compsent.evaluation.workload import INTERRUPTED as INTERRUPTED
 from compsent.evaluation.workload import Workload
 from compsent.files import PathLike
 

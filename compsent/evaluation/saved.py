@@ -14,12 +14,12 @@ from compsent.corpus.cells import spell
 from compsent.errors import InputError
 from compsent.evaluation.answers import Answers, majority_answers
 from compsent.evaluation.compare import Evaluation
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.experiment import Experiment, find_groups
 from compsent.evaluation.folds import Plan, Split
 from compsent.evaluation.judge import Judge
 from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.results import judge_rows
-from compsent.evaluation.running import Entry
 from compsent.examples import Examples
 from compsent.training.classifier import Classifier
 from compsent.training.evidence import Evidence

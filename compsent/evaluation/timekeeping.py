@@ -81,7 +81,9 @@ class Timekeeper:
 
     def _pace(self, lane: Lane, running: Sequence[Assignment], now: float) -> float:
         kind = lane.name.partition(":")[0]
-        if timings := lane.timings[1:] or lane.timings:  # the first may have filled a cache
+        # The first task may have filled a cache. For a pretrained model, that can be all the work.
+        is_typical = lane.queue.open_to_all or not lane.estimator.pretrained
+        if timings := lane.timings[1:] or (lane.timings if is_typical else []):
             self._paces[kind] = sum(seconds for seconds, _ in timings) / sum(e for _, e in timings)
         if kind in self._paces:
             return self._paces[kind]

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from compsent.evaluation.compare import Evaluation
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.metrics import Metrics, Scheme
 from compsent.evaluation.results import Failure, Result
-from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import strength_per_rating
 from compsent.examples import given_labels
 from compsent.registry.specs import identify

@@ -18,7 +18,10 @@ from compsent.training.weights import learn_weights
 
 Members = Sequence[CrossEntropyEstimator]
 
-_PRETRAINED_PRIOR = 3  # times another member's weight; few examples teach the others little
+# Prior shares, beside 1 for a member of counts or code lengths. Few examples teach those least.
+_PRETRAINED_PRIOR, _DISCRIMINATIVE_PRIOR = 8.0, 2.0
+# Errors in the weights cost more where they favour the weaker member, so lean to the stronger.
+_SHARPENING = 1.5
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,17 @@ class Stack:
         positions, scores = in_common(held_outs)
         ones = np.ones(len(members))
         evidence = Evidence(lengths[positions], np.ones(len(positions)))
-        logits = cls(decisions, ones, ones, several_labels).votes(members, scores, evidence)
-        spreads = np.array([own.std() if own.size else 0.0 for own in logits])
+        votes = cls(decisions, ones, ones, several_labels).votes(members, scores, evidence)
+        logits = np.stack(votes, axis=-1)
+        # Without each class's mean, which a member's own rule has fitted to these very documents.
+        centred = logits - logits.sum(axis=0) / max(1, len(logits))
+        spreads = np.sqrt((centred**2).sum(axis=(0, 1)) / max(1, centred[..., 0].size))
         spreads[spreads < 1e-9] = 1
-        prior = np.array([_PRETRAINED_PRIOR if member.pretrained else 1.0 for member in members])
-        inputs = np.stack(logits, axis=-1) / spreads
-        found = learn_weights(inputs, examples, positions, prior / prior.sum())
-        stack = cls(decisions, found / spreads, found / found.sum(), several_labels)
-        return stack, HeldOut(positions, inputs @ found)
+        prior = np.array([_prior(member) for member in members])
+        found = learn_weights(centred / spreads, examples, positions, prior / prior.sum())
+        shares = found**_SHARPENING / (found**_SHARPENING).sum()
+        weights = found.sum() * shares / spreads
+        return cls(decisions, weights, shares, several_labels), HeldOut(positions, logits @ weights)
 
     def margins(self, members: Members, scores: Sequence[Floats], evidence: Evidence) -> Floats:
         """Documents x classes, from each member's scores of those documents."""
@@ -77,6 +83,12 @@ class Stack:
     def details(self, names: Sequence[str]) -> dict[str, float | str]:
         shares = zip(names, self.shares.round(2).tolist(), strict=True)
         return {f"share_of_{name}": share for name, share in shares}
+
+
+def _prior(member: CrossEntropyEstimator) -> float:
+    if member.pretrained:
+        return _PRETRAINED_PRIOR
+    return _DISCRIMINATIVE_PRIOR if member.discriminative else 1.0
 
 
 def in_common(held_outs: Sequence[HeldOut]) -> tuple[Rows, list[Floats]]:

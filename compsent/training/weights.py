@@ -21,7 +21,11 @@ def learn_weights(inputs: Floats, examples: Examples, positions: Rows, prior: Fl
         return prior
     counts, classes = 1 / np.sqrt(examples.group_sizes[positions]), len(examples.classes)
     if examples.memberships is None:
-        truth, offsets = np.eye(classes)[examples.targets[positions]], inputs[..., :0]
+        truth, log_sizes = (
+            examples.take(positions).truth.astype(float),
+            np.log(examples.class_sizes),
+        )
+        offsets = np.tile((log_sizes - log_sizes[0])[:, None], (len(positions), 1, 1))
     else:  # each document and class is a question of no or yes, with an intercept for yes
         held = examples.memberships[positions].reshape(-1, 1)
         truth, counts = np.hstack([~held, held]).astype(float), counts.repeat(classes)

@@ -11,7 +11,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 import compsent
-from compsent.evaluation.running import entries
+from compsent.evaluation.entries import entries
 
 
 def cased(classifier):

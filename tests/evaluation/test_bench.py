@@ -13,8 +13,9 @@ from compsent.evaluation.bench import measurement
 from compsent.evaluation.bench.benchmark import Benchmark, CodecRow, benchmark
 from compsent.evaluation.bench.measurement import Measurement, Speed, measure
 from compsent.evaluation.bench.payload import Payload
+from compsent.evaluation.entries import Entry, entries
 from compsent.evaluation.experiment import Experiment
-from compsent.evaluation.running import Entry, Resources, entries
+from compsent.evaluation.running import Resources
 from compsent.report.bench import notes
 from compsent.testing.samples import two_classes
 from compsent.training.method import Method

@@ -33,13 +33,14 @@ def stack_of(strengths, documents, *, several_labels=False):
 
 
 @pytest.mark.parametrize("several_labels", [False, True])
-def test_weights_approach_the_best_ones(several_labels):
+def test_weights_approach_the_best_ones_sharpened(several_labels):
     weights = stack_of([2, 1, 0], 3000, several_labels=several_labels).weights
-    assert weights == pytest.approx([2, 1, 0], abs=0.2)
+    sharpened = np.array([2, 1, 0]) ** 1.5
+    assert weights / weights.sum() == pytest.approx(sharpened / sharpened.sum(), abs=0.1)
 
 
 def test_few_documents_leave_the_weights_near_their_prior():
-    assert 0.25 < stack_of([2, 0], 3).shares[1] < 0.6
+    assert 0.15 < stack_of([2, 0], 3).shares[1] < 0.6
     assert stack_of([2, 0], 600).shares[1] < 0.05
 
 

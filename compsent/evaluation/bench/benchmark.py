@@ -12,11 +12,13 @@ from compsent.errors import InputError
 from compsent.evaluation.bench.measurement import Compressor, Measurement, measure
 from compsent.evaluation.bench.payload import Payload
 from compsent.evaluation.compare import Evaluation
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.pareto import front
 from compsent.evaluation.results import Failure, Result
-from compsent.evaluation.running import INTERRUPTED, Entry, Resources
+from compsent.evaluation.running import Resources
 from compsent.evaluation.workers.process import Worker, WorkerError
+from compsent.evaluation.workload import INTERRUPTED
 from compsent.registry import discovery
 
 

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from compsent.evaluation.bench.benchmark import Benchmark
 from compsent.evaluation.compare import Evaluation
+from compsent.evaluation.entries import Entry
 from compsent.evaluation.pareto import front
 from compsent.evaluation.results import Result
-from compsent.evaluation.running import Entry
 from compsent.evaluation.strength import Strength, strength_per_rating
 from compsent.report.page import charts
 from compsent.report.page.canvas import FAINT, INK, Panel

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
-from compsent.evaluation.running import Entry
+from compsent.evaluation.entries import Entry
 from compsent.registry.specs import Spec
 
 # The first seven stay apart with the common kinds of colour blindness.

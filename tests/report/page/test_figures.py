@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 
 import compsent
-from compsent.evaluation.running import entries
+from compsent.evaluation.entries import entries
 from compsent.report.page import charts
 from compsent.report.page.canvas import label
 from compsent.report.page.figures import Figures

@@ -13,7 +13,7 @@ from scipy.stats import binomtest
 import compsent
 from compsent.evaluation.mistakes import Mistakes
 from compsent.evaluation.results import Failure, judge_rows
-from compsent.evaluation.running import INTERRUPTED
+from compsent.evaluation.workload import INTERRUPTED
 from compsent.report.page import views
 from compsent.training.explanation import Explanation
 

@@ -7,9 +7,10 @@ import pytest
 import compsent
 from compsent.evaluation.bench.benchmark import benchmark
 from compsent.evaluation.bench.payload import Payload
+from compsent.evaluation.entries import Entry, entries
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.results import Failure
-from compsent.evaluation.running import Entry, Resources, entries
+from compsent.evaluation.running import Resources
 from compsent.report.page.outputs import write_report
 from compsent.training.method import Method
 
