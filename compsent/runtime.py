@@ -76,6 +76,7 @@ class Pacer:
         if total != self._total or done < self._done:  # a new step
             self._first, self._total, self._began = done, total, now
         self._done = done
-        if done > self._first and now - max(self._told, self._began) > _SECONDS_BETWEEN_STEPS:
+        is_due = now - max(self._told, self._began) > _SECONDS_BETWEEN_STEPS
+        if done > self._first and (is_due or (done >= total and self._told > self._began)):
             self._told, pace = now, (now - self._began) / (done - self._first)
             self._tell(Step(float(done), float(total), float(total * pace)))

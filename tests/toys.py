@@ -40,6 +40,28 @@ class Sliced(Words):
         return super().estimate(texts)
 
 
+class Dawdles(Words):
+    """Would take an hour to fit, and says so."""
+
+    threaded = True
+
+    def learn(self, texts, targets):
+        for done in range(36_000 if len(texts) > 2 else 0):
+            self.report_progress(done, 36_000)
+            time.sleep(0.1)
+        super().learn(texts, targets)
+
+
+class Crawls(Words):
+    """Takes a tenth of a second to score a text, and does not say so."""
+
+    slow_to_estimate = True
+
+    def estimate(self, texts):
+        time.sleep(len(texts) / 10)
+        return super().estimate(texts)
+
+
 class Cased(Words):
     """Asks for letter case."""
 
@@ -93,5 +115,5 @@ class Hangs(Words):
 
 @compsent.hookimpl
 def compsent_backends():
-    toys = (Words, Sliced, Cased, Raises, Crashes, Chatters, Hangs)
+    toys = (Words, Sliced, Dawdles, Crawls, Cased, Raises, Crashes, Chatters, Hangs)
     return {toy.__name__.lower(): toy for toy in toys}

@@ -4,7 +4,8 @@ import os
 import select
 import sys
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -13,7 +14,6 @@ import typer
 from compsent.cli.evaluating import JobsOption
 from compsent.cli.output import OutputOption, blaming, check_output, note
 from compsent.cli.reading import EncodingOption, TextColumnOption
-from compsent.cli.waiting import waiting
 from compsent.corpus.streaming import open_rows
 from compsent.errors import InputError
 
@@ -49,6 +49,7 @@ def predict(
     jobs: JobsOption = None,
 ) -> None:
     """Classify texts: one row out for each row in, in order."""
+    from compsent.cli.predicting_time import timed_labelling
     from compsent.report.predictions import MOST_CLASSES_SHOWN
     from compsent.serving.labelling import Labelling
     from compsent.serving.predicting import columns_to_keep
@@ -66,18 +67,18 @@ def predict(
     classifier = model_file.load(model)
     backend = type(classifier.estimator).__name__
     has_paused = _input_has_paused if source == "-" and os.name == "posix" else lambda: False
-    with (
-        waiting("Quicker: a model of mix or fk.") as wait,
-        wait.following_backends().applied(),
-        open_rows(
-            source or text,
-            text_column=text_column if source else None,
-            trained_on=classifier.text_columns if source else (),
-            encoding=encoding,
-            note=note if source else lambda line: None,
-        ) as rows,
-    ):
+    opened = partial(
+        open_rows,
+        source or text,
+        text_column=text_column if source else None,
+        trained_on=classifier.text_columns if source else (),
+        encoding=encoding,
+    )
+    with opened(note=note if source else lambda line: None) as rows, ExitStack() as timing:
         labelling = Labelling(classifier, rows, columns_to_keep(keep), top, jobs, note, has_paused)
+        timing.enter_context(
+            timed_labelling(labelling, classifier.estimator, source, opened, prints=not output)
+        )
         if output:
             with blaming(backend):
                 labelling.write(output)

@@ -56,7 +56,7 @@ def train(
     if not all_rows and len(trained := corpus.side("train")) < len(corpus):
         note(f"Leaving out {len(corpus) - len(trained):,} test rows; --all-rows keeps them.")
         corpus = trained
-    with blaming(backend), timed_training(entry.candidates, corpus.texts, corpus.labels):
+    with blaming(backend), timed_training(entry, corpus.texts, corpus.labels):
         classifier = Classifier.train(
             entry.estimator, corpus.texts, corpus.labels, method, corpus.groups, entry.rivals
         )

@@ -1,13 +1,15 @@
 """Telling the user how long to wait: a bar on a terminal, and a line wherever a run is long."""
 
 import sys
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from compsent.cli.output import note
-from compsent.runtime import Pacer, Runtime
+from compsent.runtime import Pacer, Runtime, Step
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -15,17 +17,21 @@ if TYPE_CHECKING:
     from compsent.evaluation.timekeeping import Standing
 
 _LONG_SECONDS = 60
-_PATIENCE_SECONDS = 8  # for an informed estimate
+_PATIENCE_SECONDS = 10  # for an informed estimate
+_FIRST_INFORMED_SECONDS = 2
+_SECONDS_BETWEEN_TICKS = 0.5
 _QUIET_SECONDS = 1  # before a bar is worth drawing
 
 
 class Wait:
     """Is told the time left, and passes it on. `quicker` names another choice."""
 
-    def __init__(self, quicker: str, cleanup: ExitStack) -> None:
+    def __init__(self, quicker: str, cleanup: ExitStack, *, has_bar: bool) -> None:
+        self._has_bar = has_bar
         self._quicker, self._cleanup, self._began = quicker, cleanup, time.monotonic()
         self._announced = 0.0
         self._is_watching = False
+        self.step: Step | None = None  # what a backend in this process last reported
         self._bar: Progress | None = None
 
     @property
@@ -39,7 +45,7 @@ class Wait:
         if is_news and (informed or self.elapsed > _PATIENCE_SECONDS):
             self._announced, blame = total, f", and {slowest} takes longest" if slowest else ""
             note(f"This will take about {in_words(total)}{blame}. {self._quicker}")
-        if sys.stderr.isatty() and self.elapsed > _QUIET_SECONDS:
+        if self._has_bar and self.elapsed > _QUIET_SECONDS:
             bar = self._bar = self._bar or self._cleanup.enter_context(_bar())
             left = f"about {in_words(seconds_left)} left" if informed or seconds_left else ""
             words = f"{in_words(self.elapsed)} so far{left and ', '}{left}"
@@ -54,18 +60,50 @@ class Wait:
         if done and not self._is_watching:
             self.expect(self.elapsed * (total - done) / done, informed=done > 1)
 
-    def following_backends(self) -> Runtime:
-        """For work in this process: what backends report is the estimate."""
-        return Runtime(
-            Pacer(lambda step: self.expect(step.seconds_left, informed=self.elapsed > 2))
-        )
+    @contextmanager
+    def following(self, seconds_left: Callable[[], float]) -> Iterator[None]:
+        """For work in this thread. Another asks for the estimate, which may draw on `step`."""
+        over = threading.Event()
+
+        def tick() -> None:
+            while not over.wait(_SECONDS_BETWEEN_TICKS):
+                with suppress(Exception):  # an estimate is not worth a failure
+                    left = max(0, seconds_left())
+                    self.expect(left, informed=left > 0 and self.elapsed > _FIRST_INFORMED_SECONDS)
+
+        (ticker := threading.Thread(target=tick)).start()
+        try:
+            with Runtime(Pacer(partial(setattr, self, "step"))).applied():
+                yield
+        finally:
+            over.set()
+            ticker.join()
+
+
+class Background:
+    """A figure that is worked out beside the run, once it is first asked for."""
+
+    def __init__(self, work: Callable[[], float]) -> None:
+        self._work, self._figure = work, 0.0
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def result(self) -> float:
+        """0 until it is known, or if it cannot be: then the run itself will say what is wrong."""
+        if self._thread.ident is None:
+            self._thread.start()
+        return self._figure
+
+    def _run(self) -> None:
+        with suppress(Exception):
+            self._figure = self._work()
 
 
 @contextmanager
-def waiting(quicker: str) -> Iterator[Wait]:
-    """Any bar is gone when the block ends."""
+def waiting(quicker: str, *, prints: bool = False) -> Iterator[Wait]:
+    """Any bar is gone when the block ends. There is none among results that the block `prints`."""
+    has_bar = sys.stderr.isatty() and not (prints and sys.stdout.isatty())
     with ExitStack() as cleanup:
-        yield Wait(quicker, cleanup)
+        yield Wait(quicker, cleanup, has_bar=has_bar)
 
 
 def in_words(seconds: float) -> str:

@@ -20,11 +20,14 @@ class RowBatch(NamedTuple):
 
 
 def batches(
-    stream: RowStream, keep: Sequence[str], characters: int, has_paused: Callable[[], bool]
+    stream: RowStream, keep: Sequence[str], limits: Iterator[int], has_paused: Callable[[], bool]
 ) -> Iterator[RowBatch]:
-    """`keep` is `["all"]`, or columns by name or number. A source without rows gives one batch."""
+    """`keep` is `["all"]`, or columns by name or number. A source without rows gives one batch.
+
+    `limits` has the most characters of each batch in turn.
+    """
     columns = None
-    for rows in _runs(stream.rows, characters, has_paused):
+    for rows in _runs(stream.rows, limits, has_paused):
         cells = [row.cells for row in rows]
         if columns is None:
             columns = _find_columns(keep, stream, cells)
@@ -49,16 +52,16 @@ def _find_columns(keep: Sequence[str], stream: RowStream, first: list[Block]) ->
 
 
 def _runs(
-    rows: Iterable[InputRow], characters: int, has_paused: Callable[[], bool]
+    rows: Iterable[InputRow], limits: Iterator[int], has_paused: Callable[[], bool]
 ) -> Iterator[list[InputRow]]:
     """A run ends early where the sender may be waiting for its answer."""
     run: list[InputRow] = []
-    size, is_first = 0, True
+    size, characters, is_first = 0, next(limits), True
     for row in rows:
         run.append(row)
         size += len(row.text) + _CELL * len(row.cells)
         if len(run) >= _MOST_ROWS or size >= characters or has_paused():
             yield run
-            run, size, is_first = [], 0, False
+            run, size, characters, is_first = [], 0, next(limits), False
     if run or is_first:
         yield run

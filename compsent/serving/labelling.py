@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ from compsent.report import prediction_table, records
 from compsent.report.records import Note
 from compsent.report.writing.blocks import Block
 from compsent.runtime import Runtime
-from compsent.serving.batches import batches
+from compsent.serving.batches import RowBatch, batches
 from compsent.serving.parallel import answered
 from compsent.training.classifier import Classifier
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 # Characters in a batch: few enough to share out evenly, and enough to repay a codec's priming.
 _BATCH, _SLOW_BATCH = 1_000_000, 200_000
+_FIRST_SLOW_BATCHES = (10_000, 40_000)  # which soon show the pace
 
 
 class Labelling:
@@ -50,8 +51,10 @@ class Labelling:
             raise InputError(f"--top must be 1 or more, not {top}")
         self._classifier, self._stream, self._jobs = classifier, stream, count_jobs(jobs)
         self._top, self._note, self._has_paused = top or (0 if keep else None), note, has_paused
-        size = _SLOW_BATCH if classifier.estimator.slow_to_estimate else _BATCH
-        self._later = batches(stream, keep, size, has_paused)
+        is_slow = classifier.estimator.slow_to_estimate
+        sizes = chain(_FIRST_SLOW_BATCHES, repeat(_SLOW_BATCH)) if is_slow else repeat(_BATCH)
+        self._later = batches(stream, keep, sizes, has_paused)
+        self.characters_read = self.characters_done = 0
         self._first = next(self._later)
         self.is_regular = list(keep) != ["all"] or stream.header is not None
 
@@ -60,10 +63,11 @@ class Labelling:
         is_threaded = self._classifier.estimator.threaded
         threads, workers = (self._jobs, 1) if is_threaded else (None, self._jobs)
         function = partial(_columns, self._classifier, self._top, nested, threads)
-        questions = ((batch, batch.texts) for batch in chain([self._first], self._later))
+        questions = map(self._question, chain([self._first], self._later))
         prefix = None
         with closing(answered(function, questions, workers, self._has_paused)) as answers:
-            for (_, kept, files), added in answers:
+            for (texts, kept, files), added in answers:
+                self.characters_done += sum(map(len, texts))
                 prefix = self._prefix(added) if prefix is None else prefix
                 added = {prefix + name: cells for name, cells in added.items()}
                 if files and "file" not in kept:
@@ -79,6 +83,10 @@ class Labelling:
             records.write_blocks(
                 path, blocks, regular=self.is_regular, original=original, note=self._note
             )
+
+    def _question(self, batch: RowBatch) -> tuple[RowBatch, list[str]]:
+        self.characters_read += sum(map(len, batch.texts))
+        return batch, batch.texts
 
     def _prefix(self, added: Block) -> str:
         """The user's columns keep their names, so the model's give way."""

@@ -14,10 +14,11 @@ from pathlib import Path
 from typing import Literal
 from unittest import SkipTest
 
-from compsent.errors import describe
+from compsent.errors import InputError, describe
 from compsent.estimator import CrossEntropyEstimator
 from compsent.registry import specs
 from compsent.testing import optional, required
+from compsent.training.committee import Committee
 
 __all__ = ["Case", "Outcome", "cases", "check"]
 
@@ -75,6 +76,8 @@ def cases(*backends: str | CrossEntropyEstimator) -> list[Case]:
     found = []
     for given in backends:
         backend = specs.create(given) if isinstance(given, str) else given
+        if isinstance(backend, Committee):
+            raise InputError(f"a committee is compsent's own; check {' and '.join(backend.names)}")
         name = given if isinstance(given, str) else type(given).__name__
         extras = [test for test, default in optional.CHECKS.items() if _replaces(backend, default)]
         found += [Case(name, backend, test) for test in [*required.CHECKS, *extras]]
