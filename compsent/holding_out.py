@@ -14,7 +14,7 @@ from compsent.arrays import Floats, Rows, take
 from compsent.examples import Examples
 
 _SPARE_CHARACTERS = 60_000
-_EACH_CLASS, _ALL_CLASSES = 32, 200  # documents that a rule needs, and at most
+_EACH_CLASS, _ALL_CLASSES = 32, 200  # documents that a rule needs, and at most in a small corpus
 _FEWEST, _ENOUGH, _MOST = 100, 600, 1000  # documents that are scored by refitting
 _LEAST_SHARE, _MOST_SHARE = 0.1, 0.25  # of the examples in one part, unless that passes _MOST
 
@@ -67,7 +67,8 @@ def sparingly(examples: Examples, texts: Sequence[str], finer: int = 1) -> HoldO
     `finer` cuts each part into that many, to average out what is peculiar to any one fit.
     """
     size = len(examples)
-    needed = min(_EACH_CLASS * size / np.unique_counts(examples.targets).counts.min(), _ALL_CLASSES)
+    rarest = np.unique_counts(examples.targets).counts.min()
+    needed = min(_EACH_CLASS * size / rarest, max(_ALL_CLASSES, size / 12))
     spare = np.clip(_SPARE_CHARACTERS / 2 / _mean_length(examples, texts), size / 30, size / 10)
     share = min(max(needed, spare), _ENOUGH, size) / size
     count = finer * ceil(share / _MOST_SHARE)

@@ -30,6 +30,10 @@ class Brotli(ForkedCodec):
         return (1 << bits) - PIECE
 
     @property
+    def fork_above(self) -> int:  # type: ignore[override]
+        return 0 if self.level > 9 else super().fork_above  # where priming is fifty times slower
+
+    @property
     def _window_bits(self) -> int:
         return (self.window - 1).bit_length()
 

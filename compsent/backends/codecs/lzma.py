@@ -20,7 +20,7 @@ class Lzma(ForkedCodec):
 
     level = Integer(3, "compression level", low=0, high=9)
     window = OrWord(Size(0, "how far back it looks", low=2**15, high=2**30), "auto")
-    exact = Flag(False, "do not pad a shard with newlines before the document")
+    exact = Flag(False, "do not pad the training text with newlines before the document")
 
     auto_shard = 2**19 - PIECE - len(_PADDING)  # a window past a power of two doubles the tables
     auto_budget, auto_count = 6 * auto_shard, 16
@@ -31,11 +31,12 @@ class Lzma(ForkedCodec):
 
     @property
     def fork_above(self) -> int:  # type: ignore[override]
-        return 0 if self._padding else super().fork_above
+        # From level 4, clearing a new encoder's tables costs more than a fork.
+        return 0 if self._padding or self.level > 3 else super().fork_above
 
     @property
     def _padding(self) -> bytes:
-        return _PADDING if self.sharded and not self.exact else b""
+        return b"" if self.exact or self.shard == "none" else _PADDING
 
     @property
     def _window(self) -> int:
@@ -60,8 +61,9 @@ class Lzma(ForkedCodec):
         import lzma
 
         window, history = self._window, history + self._padding
-        if self.sharded and self.shard == self.window == "auto":
-            window = len(history) + PIECE  # smaller tables leave a fork fewer pages to copy
+        if (self.sharded or self._padding) and self.shard == self.window == "auto":
+            # Smaller tables leave a fork fewer pages to copy. Only shards meet texts in pieces.
+            window = len(history) + (PIECE if self.sharded else 4 * PIECE)
         arguments = lzma.FORMAT_RAW, -1, None, self._filters(window)
         # One call would return with most of the history still waiting, for every fork to redo.
         opening = [methodcaller("compress", part) for part in (history[:-1], history[-1:])]

@@ -41,7 +41,7 @@ def both(spec, texts, labels, probes):
         "zlib",
         "zlib:shard=none:level=9:window=4k",
         "bz2:shard=none",
-        "lzma",
+        "lzma:exact=true",
         "lzma:shard=none:level=6:window=64k",
         "zstd:exact=true",
         "brotli:exact=true",
