@@ -118,6 +118,11 @@ class CrossEntropyEstimator(ABC):
         if (listener := Runtime.current().listener) and total > 0:
             listener(done, total)
 
+    def pruned(self, share: float) -> Self | None:
+        """Optional, for `train --max-size`: a copy that keeps the part of the fitted model that
+        matters most. A smaller `share`, from 1 down to 0, must give a smaller state."""
+        return None
+
     def save_state(self) -> State | None:
         """Optional: the fitted model as arrays. With None, a model file holds the training
         text instead, and loading fits again."""

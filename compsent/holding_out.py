@@ -81,7 +81,7 @@ def _mean_length(examples: Examples, texts: Sequence[str]) -> float:
 
 def _from_the_queues(examples: Examples, texts: Sequence[str], share: float, count: int) -> HoldOut:
     """`count` parts, each with this share of every class."""
-    numbers = (_places(examples, texts) / share).astype(np.intp)
+    numbers = (queue_places(examples, texts) / share).astype(np.intp)
     return HoldOut(_parts(examples, np.where(numbers < count, numbers, -1), 2 * _MOST))
 
 
@@ -90,7 +90,7 @@ def one_by_one(examples: Examples, texts: Sequence[str], most: int) -> HoldOut:
 
     Those that share a group are left out in parts instead.
     """
-    places, grouped = _places(examples, texts), examples.group_sizes > 1
+    places, grouped = queue_places(examples, texts), examples.group_sizes > 1
     chosen = places < most / len(examples)
     has_classmate = examples.class_sizes[examples.targets] > 1
     count = ceil((chosen & grouped).mean() / _LEAST_SHARE)
@@ -103,7 +103,7 @@ def one_by_one(examples: Examples, texts: Sequence[str], most: int) -> HoldOut:
     return HoldOut(_parts(examples, numbers, ceil(most / max(1, count))), alone)
 
 
-def _places(examples: Examples, texts: Sequence[str]) -> Floats:
+def queue_places(examples: Examples, texts: Sequence[str]) -> Floats:
     """Each example's place in its class's queue for being held out, from 0 to below 1.
 
     A group stands in one place, in the queue of its member with the highest checksum.

@@ -21,6 +21,12 @@ KEY_MASK = np.uint64(2**64 - 2**SPARE_BITS)
 BASE = 0xD1342543DE82EF95
 BATCH = 2**16  # symbols worked on at a time: few enough to stay in the processor's cache
 
+# As arrays, which NumPy need not convert at each use: that shows on a single short text.
+_SPLITMIX = [
+    np.array(constant, dtype=np.uint64)
+    for constant in (0x9E3779B97F4A7C15, 30, 0xBF58476D1CE4E5B9, 27, 0x94D049BB133111EB, 31)
+]
+
 
 def code_points(texts: Sequence[str]) -> tuple[NDArray[np.uint32], Rows]:
     """All the texts' characters end to end, and the `len(texts) + 1` offsets that bound them."""
@@ -39,12 +45,14 @@ def find(vocabulary: Keys, keys: Keys) -> Rows:
 
 def scramble(symbols: NDArray[Any]) -> Keys:
     """Spread whole numbers evenly over 64 bits, one to one, by the SplitMix64 generator's step."""
+    increment, shift1, factor1, shift2, factor2, shift3 = _SPLITMIX
     mixed = symbols.astype(np.uint64)
-    mixed += np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
-        mixed ^= mixed >> np.uint64(shift)
-        mixed *= np.uint64(factor)
-    mixed ^= mixed >> np.uint64(31)
+    mixed += increment
+    mixed ^= mixed >> shift1
+    mixed *= factor1
+    mixed ^= mixed >> shift2
+    mixed *= factor2
+    mixed ^= mixed >> shift3
     return mixed
 
 
@@ -56,7 +64,7 @@ class Spans:
         rising, falling = _batch_powers() if size < 4 * BATCH else _powers(size + 1)
         self._falling = falling[: size + 1]
         self._sums = np.zeros(size + 1, dtype=np.uint64)
-        np.cumsum(scramble(symbols) * rising[:size], out=self._sums[1:])
+        np.add.accumulate(scramble(symbols) * rising[:size], out=self._sums[1:])
 
     def keys(self, starts: Rows | slice, stops: Rows | slice) -> Keys:
         """The keys of the spans [start, stop)."""

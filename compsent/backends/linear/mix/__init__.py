@@ -1,5 +1,5 @@
 """`mix`: contexts of many lengths, with learnt weights.
 
-`words`, `features` and `model` score a text with NumPy alone. `training`, `emphasis` and `solver`
-learn the weights, and are imported, with SciPy, only to fit.
+`words`, `features`, `weights` and `model` score a text. `training` learns them, and is imported
+only to fit: `tuning` chooses the settings, `machines` fits, and `pruning` keeps what matters.
 """

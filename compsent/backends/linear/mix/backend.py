@@ -1,16 +1,25 @@
 """The `mix` backend."""
 
+import copy
 from collections.abc import Sequence
+from dataclasses import fields
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows, State
+from compsent.arrays import Floats, Rows, State, take
 from compsent.backends.counts.shared import SharedIndex
+from compsent.backends.linear.mix import format1
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.model import Model
+from compsent.backends.linear.mix.settings import Settings
 from compsent.estimator import Attribution, CrossEntropyEstimator
 from compsent.examples import Examples
-from compsent.options import Flag, Integer, Real
+from compsent.holding_out import HoldOut
+from compsent.options import Flag, Integer, OrWord, Real
+
+if TYPE_CHECKING:
+    from compsent.backends.linear.mix.training import Fit
 
 
 class Mix(CrossEntropyEstimator):
@@ -18,16 +27,27 @@ class Mix(CrossEntropyEstimator):
 
     higher_is_better = True
     discriminative = True
+    learns_several_labels = True
+    state_version = 2
 
     order = Integer(5, "the longest piece of a word, in characters", low=2, high=12)
     phrase = Integer(3, "the longest phrase, in words", low=1, high=6)
-    c = Real(0.7, "the cost of a training error; lower for noisy labels", low=1e-3, high=100)
-    emphasis = Flag(True, "learn how much a word's position and repeats matter")
+    c = OrWord(
+        Real(0.7, "the cost of a training error; lower for noisy labels", low=1e-3, high=100),
+        "auto",
+    )
+    emphasis = OrWord(Flag(True, "learn how much a word's position and repeats matter"), "auto")
+    ratio = OrWord(
+        Real(1, "the weight of each class's own naive Bayes ratio", low=0, high=1), "auto"
+    )
+    piece_weight = OrWord(Real(0.4, "the weight of a piece beside a word", low=0, high=10), "auto")
+    phrase_weight = OrWord(Real(1, "the weight of a phrase beside a word", low=0, high=10), "auto")
 
     _model: Model
+    _settings: Settings | None = None  # a model file does not keep them
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
-        self._train(self._index(texts), targets)
+        self.prepare(texts).fit(np.arange(len(texts)), take(self.classes, targets))
 
     def estimate(self, texts: Sequence[str]) -> Floats:
         return self._by_class(self._model.margins(texts))
@@ -37,34 +57,41 @@ class Mix(CrossEntropyEstimator):
 
     def attribute(self, text: str) -> Attribution:
         spans, shares = self._model.shares(text)
-        return Attribution(spans, self._by_class(shares), np.zeros(len(self.classes)))
+        base = self._by_class(self._model.intercepts[None])[0]
+        return Attribution(spans, self._by_class(shares), base)
 
     def details(self) -> dict[str, float | str]:
-        model = self._model
+        model, chosen = self._model, vars(self._settings) if self._settings else {}
         return {
-            "contexts": sum(len(t.keys) for t in (model.words, model.phrases, model.pieces)),
+            "contexts": len(model.terms.keys) + len(model.pieces.keys),
             "opening": round(float(model.positions[0]), 2),
             "ending": round(float(model.positions[-1]), 2),
             "repeats": round(model.repeats, 2),
+            **{name: round(value, 3) for name, value in chosen.items() if name != "emphasis"},
         }
+
+    def pruned(self, share: float) -> Self:
+        smaller = copy.copy(self)
+        smaller._model = self._model.pruned(share)
+        return smaller
 
     def save_state(self) -> State:
         return self._model.save()
 
     def load_state(self, state: State) -> None:
-        self._model = Model.load(state, 1 if len(self.classes) == 2 else len(self.classes))
+        columns = len(self.classes)
+        if columns == 2 and state["steps"].shape == (1,):
+            columns = 1
+        self._model, self._settings = Model.load(state, columns), None
 
-    def _index(self, texts: Sequence[str]) -> Documents:
-        return Documents.of(texts, self.order, self.phrase)
-
-    def _train(self, documents: Documents, targets: Rows) -> None:
-        from compsent.backends.linear.mix.training import train
-
-        self._model = train(documents, targets, cost=self.c, emphasis=self.emphasis)
+    def upgrade_state(self, state: State, version: int) -> State:
+        return format1.upgrade(state, 1 if len(self.classes) == 2 else len(self.classes))
 
     def _by_class(self, margins: Floats) -> Floats:
-        """Two classes share one column of weights, which speaks for the second."""
-        return np.hstack([0 - margins, margins]) if len(self.classes) == 2 else margins
+        """One label of two has one column of weights, which speaks for the second class."""
+        if margins.shape[1] < len(self.classes):
+            return np.concatenate([0 - margins, margins], axis=1)
+        return margins
 
 
 class _Indexed(SharedIndex[Mix]):
@@ -72,8 +99,22 @@ class _Indexed(SharedIndex[Mix]):
 
     def __init__(self, estimator: Mix, texts: Sequence[str]) -> None:
         super().__init__(estimator, texts)
-        self._documents = estimator._index(texts)
+        self._documents = Documents.of(texts, estimator.order, estimator.phrase)
 
     def fit_examples(self, examples: Examples) -> None:
-        self.estimator.classes = examples.classes
-        self.estimator._train(self._documents.subset(examples.rows), examples.targets)
+        self._fit(examples)
+
+    def fit_holding_out(self, examples: Examples, plan: HoldOut) -> Floats:
+        fit, by_class = self._fit(examples), self.estimator._by_class
+        parts = [by_class(fit.held_out(part)) for part in plan.parts]
+        return np.concatenate([np.empty((0, len(examples.classes))), *parts])
+
+    def _fit(self, examples: Examples) -> "Fit":
+        from compsent.backends.linear.mix.training import Fit
+
+        mix = self.estimator
+        options = {field.name: getattr(mix, field.name) for field in fields(Settings)}
+        given = {name: value for name, value in options.items() if value != "auto"}
+        fit = Fit(self._documents.subset(examples.rows), examples, self.texts, given)
+        mix.classes, mix._model, mix._settings = examples.classes, fit.model, fit.settings
+        return fit

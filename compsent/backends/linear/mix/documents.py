@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from compsent.arrays import Rows
 from compsent.backends.counts.index import Index
 from compsent.backends.counts.indexing import stack
 from compsent.backends.counts.keys import find
-from compsent.backends.linear.mix.features import Batch, in_batches, index_pieces
+from compsent.backends.linear.mix.features import Batch, Usages, in_batches, keys_of, pieces_of
 
 _PHRASE_HOLDERS = 2  # a phrase that is one document's own would only help to memorise it
 
@@ -30,18 +32,42 @@ class Documents:
         spellings: set[str] = set()
         for batch in in_batches(texts):
             reading = Batch.of(batch, longest_phrase)
-            words.append(reading.words.index(len(batch)))
-            phrases.append(reading.phrases.index(len(batch)))
-            spellings.update(reading.source.spell(reading.examples()))
+            words.append(Usages.of(reading.words, len(batch)).index())
+            phrases.append(Usages.of(reading.phrases, len(batch)).index())
+            spellings.update(reading.spell(words[-1].keys))
         vocabulary = Batch.of([" ".join(sorted(spellings))], 1)
-        pieces = index_pieces(vocabulary.source.spell(vocabulary.examples()), order)
-        return cls(stack(words), stack(phrases, _PHRASE_HOLDERS), pieces, order, longest_phrase)
+        by_key = vocabulary.source.spell(np.unique(keys_of(vocabulary.words), return_index=True)[1])
+        pieces = [pieces_of(batch, order).index() for batch in [*in_batches(by_key), []]]
+        return cls(
+            stack(words), stack(phrases, _PHRASE_HOLDERS), stack(pieces), order, longest_phrase
+        )
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def indexes(self) -> tuple[Index, Index, Index]:
+        return self.words, self.phrases, self.pieces
+
+    @property
+    def entries(self) -> Rows:
+        """How many distinct words and phrases each document holds."""
+        return np.diff(self.words.offsets + self.phrases.offsets)
 
     def subset(self, rows: Rows) -> Self:
         """Exactly what indexing only these documents would give."""
+        if np.array_equal(rows, np.arange(len(self))):
+            return self
         words = _held_by(1, self.words.take(rows))
         phrases = _held_by(_PHRASE_HOLDERS, self.phrases.take(rows))
         pieces = _held_by(1, self.pieces.take(find(self.words.keys, words.keys)))
+        return type(self)(words, phrases, pieces, self.order, self.longest_phrase)
+
+    def seen_by(self, rows: Rows, training: "Documents") -> Self:
+        """These documents with all their words, but only the phrases and pieces of `training`."""
+        words = _held_by(1, self.words.take(rows))
+        phrases = self.phrases.take(rows).within(training.phrases.keys)
+        pieces = self.pieces.take(find(self.words.keys, words.keys)).within(training.pieces.keys)
         return type(self)(words, phrases, pieces, self.order, self.longest_phrase)
 
 

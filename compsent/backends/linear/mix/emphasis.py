@@ -7,7 +7,7 @@ each of its eighths and for its repeats, and regress the labels on those nine sc
 
 import numpy as np
 
-from compsent.arrays import Floats
+from compsent.arrays import Floats, Mask
 from compsent.backends.counts.index import Index
 from compsent.backends.linear.mix.features import IN_PART, LOG_COUNT, PARTS, Singles
 
@@ -15,12 +15,16 @@ _SMOOTHING = 4  # documents' worth of belief that a word is neutral
 _NEIGHBOUR_SPREAD = 0.2  # how far neighbouring eighths are expected to differ
 _LEAST = 0.25  # no part of a text is ignored
 _REPEATS = 0.3  # naive Bayes undervalues repeats, having counted their kin already
+_MOST_COLUMNS = 24  # the largest classes say enough about nine numbers
 
+Emphasis = tuple[Singles, float]
 EVEN = np.ones(PARTS, dtype=np.float32), _REPEATS
 
 
-def learn_emphasis(words: Index, members: Singles) -> tuple[Singles, float]:
-    """The weight of each eighth, and of repeats. `members` is documents x classes, 0 or 1."""
+def learn_emphasis(words: Index, columns: Mask) -> Emphasis:
+    """The weight of each eighth, and of repeats. `columns` is documents x classes."""
+    largest = np.argsort(-columns.sum(axis=0), kind="stable")[:_MOST_COLUMNS]
+    members = np.ascontiguousarray(columns[:, largest], dtype=np.float32)
     evidence = _left_out_evidence(words, members)
     wanted = (members - members.mean(axis=0)).ravel()
     even = np.append(np.ones(PARTS), 0)
@@ -57,7 +61,7 @@ def _left_out_evidence(words: Index, members: Singles) -> Floats:
     scores = np.array(
         [
             np.where(members, matrix @ for_members, matrix @ for_others)
-            for matrix in (words.matrix(table[words.counts]) for table in tables)
+            for matrix in (words.matrix(table.take(words.counts)) for table in tables)
         ],
         dtype=np.float64,
     )

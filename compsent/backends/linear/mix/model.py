@@ -1,58 +1,42 @@
-"""A trained `mix`: a weight for every context. Scoring needs NumPy alone."""
+"""A trained `mix`: the weights that matter, and how a text is scored with them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from compsent.arrays import Floats, Rows, State
-from compsent.backends.counts.index import Index
-from compsent.backends.counts.keys import Keys, find
-from compsent.backends.counts.stored import stored_array, stored_keys
+from compsent.backends.counts.keys import find
+from compsent.backends.counts.stored import stored_array
 from compsent.backends.linear.mix.features import (
     PARTS,
     Batch,
-    Occurrences,
     Singles,
+    Usages,
     in_batches,
-    index_pieces,
+    keys_of,
+    pieces_of,
     worth,
 )
+from compsent.backends.linear.mix.weights import Weights
 
-_TABLES = "words", "phrases", "pieces"
 _PIECES_IN_A_WORD = 32
-
-
-@dataclass(frozen=True)
-class Weights:
-    """Contexts and their weights: a column for each class, or just one if there are two classes."""
-
-    keys: Keys  # ascending
-    weights: Singles
-
-    def margins(self, index: Index, worths: Singles) -> Floats:
-        """For each document, the sum of its known contexts' weights, each times its worth."""
-        known = index.within(self.keys)
-        weights = self.weights.take(known.contexts, axis=0)
-        return known.per_document(weights * worths.take(known.counts)[:, None])
-
-    def look_up(self, keys: Keys) -> tuple[Singles, Rows]:
-        """These keys' weights, and which keys are unknown: their weights are 0."""
-        positions = find(self.keys, keys)
-        weights = np.zeros((len(keys), self.weights.shape[1]), dtype=np.float32)
-        weights[positions >= 0] = self.weights[positions[positions >= 0]]
-        return weights, np.flatnonzero(positions < 0)
+_WIDE = 256  # columns, past which batches shrink so that their weights stay in the cache
 
 
 @dataclass(frozen=True)
 class Model:
-    """A text's margins are its contexts' weights, added up and divided by its size."""
+    """A text's margins are its contexts' weights, added up and divided by its size.
 
-    words: Weights  # a word's weight includes those of its pieces
-    phrases: Weights
-    pieces: Weights  # for the words that training did not have
+    There is a column of weights for each class, or just one if a text is of one of two classes.
+    """
+
+    terms: Weights  # words and phrases; a word's weight includes those of its pieces
+    pieces: Weights  # for the words that `terms` lacks
+    steps: Floats  # each column's weight for a level of 1
+    intercepts: Floats
     order: int
     longest_phrase: int
     positions: Singles  # the emphasis on each eighth of a text
@@ -60,44 +44,37 @@ class Model:
     padding: float  # added to every text's squared size, so that a few words cannot look certain
 
     def margins(self, texts: Sequence[str]) -> Floats:
-        """Documents x columns of weights."""
-        found = [np.empty((0, self.words.weights.shape[1]))]
-        for batch in in_batches(texts):
-            reading = Batch.of(batch, self.longest_phrase)
-            words, phrases = reading.words.index(len(batch)), reading.phrases.index(len(batch))
-            table, sizes = self._weigh_words(reading, words)
-            total = table.margins(words, self._worths) + self.phrases.margins(phrases, self._worths)
-            found.append(total / sizes)
-        return np.concatenate(found)
+        """Documents x columns."""
+        found = [np.empty((0, len(self.steps)))]
+        for batch in in_batches(texts, min(1, _WIDE / len(self.steps))):
+            usages, worths, levels, sizes = self._weigh(Batch.of(batch, self.longest_phrase))
+            found.append(usages.times(worths / sizes[usages.owners], levels))
+        return np.concatenate(found) * self.steps + self.intercepts
 
     def shares(self, text: str) -> tuple[Rows, Floats]:
         """The spans of the contexts that count in `text`, and each one's share of the margins."""
         reading = Batch.of([text], self.longest_phrase)
-        words, size = self._weigh_words(reading, reading.words.index(1))
-        source = reading.source
+        usages, worths, levels, size = self._weigh(reading)
+        contexts = find(usages.keys, keys_of(np.concatenate([reading.words, reading.phrases])))
+        each = worths / np.bincount(contexts) / size
+        shares = (levels * self.steps * each[:, None])[contexts]
+        counted = shares.any(axis=1)
+        return _spans(reading, self.longest_phrase)[counted], shares[counted]
 
-        def share_out(found: Occurrences, table: Weights) -> tuple[Rows, Floats]:
-            index = found.index(1)
-            contexts = find(index.keys, found.keys)
-            each = self._worths[index.counts] / np.bincount(contexts)
-            shares = (table.look_up(index.keys)[0] * each[:, None])[contexts]
-            spans = np.column_stack([source.starts[found.firsts], source.stops[found.lasts]])
-            counted = shares.any(axis=1)
-            return spans[counted], shares[counted]
-
-        spans, shares = zip(
-            share_out(reading.words, words),
-            share_out(reading.phrases, self.phrases),
-            strict=True,
-        )
-        return np.concatenate(spans), np.concatenate(shares) / size
+    def pruned(self, share: float) -> Self:
+        """With this share of the weights: those that matter most."""
+        importances = [table.importances(self.steps) for table in (self.terms, self.pieces)]
+        ascending = np.sort(np.concatenate([[0], *importances]))
+        threshold = ascending[round((1 - share) * (len(ascending) - 1))]
+        terms, pieces = (own > threshold for own in importances)
+        return replace(self, terms=self.terms.keeping(terms), pieces=self.pieces.keeping(pieces))
 
     def save(self) -> State:
         """The model as named arrays."""
         state: State = {}
         for name, value in vars(self).items():
             if isinstance(value, Weights):
-                state |= {f"{name}_keys": value.keys, f"{name}_weights": value.weights}
+                state |= value.save(name)
             elif not name.startswith("_"):
                 state[name] = np.asarray(value)
         return state
@@ -105,15 +82,12 @@ class Model:
     @classmethod
     def load(cls, state: State, columns: int) -> Self:
         """The reverse of `save`. Raises ValueError if the arrays do not fit together."""
-        words, phrases, pieces = (
-            Weights(keys, stored_array(state, f"{name}_weights", (len(keys), columns)))
-            for name in _TABLES
-            for keys in [stored_keys(state, f"{name}_keys")]
-        )
+        steps = stored_array(state, "steps", (columns,), 0, 1e6)
         return cls(
-            words,
-            phrases,
-            pieces,
+            Weights.load("terms", state, columns),
+            Weights.load("pieces", state, columns),
+            steps,
+            stored_array(state, "intercepts", (columns,), -1, 1),
             int(stored_array(state, "order", (), 2, 12)),
             int(stored_array(state, "longest_phrase", (), 1, 6)),
             stored_array(state, "positions", (PARTS,), low=0),
@@ -122,21 +96,49 @@ class Model:
         )
 
     @cached_property
-    def _worths(self) -> Singles:
-        return worth(self.positions, self.repeats)
+    def _worths(self) -> Floats:
+        return worth(self.positions, self.repeats).astype(float)
 
-    def _weigh_words(self, reading: Batch, words: Index) -> tuple[Weights, Floats]:
-        """Weights for all of a batch's words, and each text's size.
+    def _weigh(self, reading: Batch) -> tuple[Usages, Floats, Floats, Floats]:
+        """The batch's usages and their worths, its contexts' levels, and each text's size.
 
         A new word gets the weights of its pieces. It adds to the size like any other, or like
         several if it is very long, so nonsense dilutes the evidence.
         """
-        weights, new = self.words.look_up(words.keys)
-        bulks = np.ones(len(words.keys), dtype=np.float32)
+        usages = reading.usages()
+        positions = find(self.terms.keys, usages.keys)
+        levels = self.terms.rows(positions)
+        bulks = np.zeros(len(positions))  # phrases add nothing to the size
+        words = keys_of(reading.words)
+        words.sort()
+        bulks[usages.keys.searchsorted(words)] = 1
+        new = (bulks * positions < 0).nonzero()[0]
         if len(new):
-            pieces = index_pieces(reading.source.spell(reading.examples()[new]), self.order)
-            weights[new] = self.pieces.margins(pieces, np.ones(2, dtype=np.float32))
-            bulks[new] = np.maximum(np.diff(pieces.offsets) / _PIECES_IN_A_WORD, 1)
-        squares = self._worths.take(words.counts) ** 2 * bulks.take(words.contexts)
-        sizes = np.sqrt(words.per_document(squares[:, None]) + self.padding)
-        return Weights(words.keys, weights), sizes
+            levels[new], bulks[new] = self._weigh_new(reading.spell(usages.keys[new]))
+        worths = self._worths[usages.usages]
+        squares = worths * worths * bulks.repeat(usages.holders)
+        sizes = np.sqrt(np.bincount(usages.owners, squares, usages.documents) + self.padding)
+        return usages, worths, levels, sizes
+
+    def _weigh_new(self, words: list[str]) -> tuple[Floats, Floats]:
+        """The levels of these words, and how many words each counts as."""
+        levels, counts = [], []
+        for batch in in_batches(words, min(1, _WIDE / len(self.steps)) / 2):
+            pieces = pieces_of(batch, self.order)
+            rows = self.pieces.rows(find(self.pieces.keys, pieces.keys))
+            levels.append(pieces.times(pieces.usages.astype(float), rows))
+            counts.append(np.bincount(pieces.owners))
+        return np.concatenate(levels), np.maximum(np.concatenate(counts) / _PIECES_IN_A_WORD, 1)
+
+
+def _spans(reading: Batch, longest_phrase: int) -> Rows:
+    """Where the words and then the phrases of a single text start and stop."""
+    source, words = reading.source, len(reading.words)
+    firsts, lasts = [np.arange(words)], [np.arange(words)]
+    for size in range(2, longest_phrase + 1) if words else ():
+        first = np.arange(-1, words + 2 - size)  # the text's two ends are words -1 and `words`
+        firsts.append(first.clip(min=0))
+        lasts.append((first + size - 1).clip(max=words - 1))
+    return np.column_stack(
+        [source.starts[np.concatenate(firsts)], source.stops[np.concatenate(lasts)]]
+    )

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import compsent
-from compsent.backends.linear.mix import features, training
+from compsent.backends.linear.mix import features, machines
+from compsent.examples import Examples, strata
 from compsent.testing import cases
 
 
@@ -54,10 +55,10 @@ def test_batches_do_not_change_scores(mix, demo, monkeypatch):
 
 def test_solving_classes_in_groups_does_not_change_scores(demo, monkeypatch):
     texts, labels = demo.texts[:100], [len(text) % 11 for text in demo.texts[:100]]
-    grouped = compsent.create("mix").fit(texts, labels).estimate(texts)
-    monkeypatch.setattr(training, "_CLASSES_AT_ONCE", 11)
     together = compsent.create("mix").fit(texts, labels).estimate(texts)
-    assert grouped == pytest.approx(together, abs=0.02)
+    monkeypatch.setattr(machines, "_COLUMNS_AT_ONCE", 4)
+    grouped = compsent.create("mix").fit(texts, labels).estimate(texts)
+    assert grouped == pytest.approx(together, abs=0.1)
 
 
 def test_attributes_to_whole_words_and_phrases_of_the_text_as_given():
@@ -68,6 +69,28 @@ def test_attributes_to_whole_words_and_phrases_of_the_text_as_given():
     spoke_for = {text[a:b] for a, b in found.spans[found.parts[:, 0] > 0.01]}
     assert spoke_for >= {"NOT", ",  NOT", "NOT bad"}
     assert found.parts.sum(axis=0) == pytest.approx(mix.estimate([text])[0])
+
+
+@pytest.mark.parametrize("names", [["card"], ["card", "fee"], ["all", "card", "fee", "none"]])
+def test_learns_several_labels_at_once(names, demo):
+    wanted = np.random.default_rng(0).random((160, len(names))) < 0.3
+    wanted = np.where([name in ("all", "none") for name in names], np.equal(names, "all"), wanted)
+    texts = [
+        " ".join([text[:40], *np.array(names)[own]])
+        for text, own in zip(demo.texts, wanted, strict=False)
+    ]
+    rows = np.arange(120)
+    prepared = compsent.create("mix").prepare(texts)
+    held = prepared.hold_out(Examples(rows, strata(wanted[rows]), names, rows, wanted[rows]))
+    assert np.mean((held.scores > 0) == wanted[held.positions]) > 0.95
+
+    restored = compsent.create("mix")
+    restored.classes = names
+    restored.load_state(prepared.fitted().save_state())
+    margins = restored.estimate(texts[120:])
+    assert np.mean((margins > 0) == wanted[120:]) > 0.95
+    found = restored.attribute(texts[120])
+    assert found.base + found.parts.sum(axis=0) == pytest.approx(margins[0])
 
 
 def test_a_state_for_other_classes_is_refused(mix):

@@ -9,7 +9,7 @@ def emphasis(write, documents=400):
     random = np.random.default_rng(0)
     labels = np.arange(documents) % 2
     texts = [" ".join(f"w{word}" for word in write(random, label)) for label in labels]
-    return learn_emphasis(Documents.of(texts, 2, 1).words, labels[:, None].astype(np.float32))
+    return learn_emphasis(Documents.of(texts, 2, 1).words, labels[:, None] == 1)
 
 
 def leaning(random, label, size):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from compsent.backends.linear.mix import features
 from compsent.backends.linear.mix.documents import Documents
-from compsent.backends.linear.mix.features import MOST_OCCURRENCES, Batch, index_pieces
+from compsent.backends.linear.mix.features import MOST_OCCURRENCES, Batch, Usages, pieces_of
 
 WORDS = st.lists(st.sampled_from(["a", "b", "ab", "baba", "!"]), max_size=20)
 CORPORA = st.lists(WORDS | st.just(["a"] * 50), min_size=1, max_size=6)
@@ -37,14 +37,15 @@ def assert_same_columns(index, rows):
 def test_usages_match_a_slow_count(corpus):
     reading = Batch.of([" ".join(words) for words in corpus], 3)
     for found, sizes in (reading.words, [1]), (reading.phrases, [2, 3]):
-        assert_same_columns(found.index(len(corpus)), [slow_usages(w, sizes) for w in corpus])
+        index = Usages.of(found, len(corpus)).index()
+        assert_same_columns(index, [slow_usages(words, sizes) for words in corpus])
 
 
 @given(WORDS)
 def test_pieces_match_a_slow_count(words):
     padded = [f" {word} " for word in words]
     rows = [{w[i : i + n]: 1 for n in (2, 3, 4) for i in range(len(w) - n + 1)} for w in padded]
-    assert_same_columns(index_pieces(words, 4), rows)
+    assert_same_columns(pieces_of(words, 4).index(), rows)
 
 
 def test_neither_batches_nor_other_documents_change_what_training_reads(demo, monkeypatch):

@@ -1,0 +1,33 @@
+"""Scoring some training documents by a fit without them, straight from the index."""
+
+import numpy as np
+
+from compsent.arrays import Floats, Rows
+from compsent.backends.linear.mix.documents import Documents
+from compsent.backends.linear.mix.emphasis import Emphasis
+from compsent.backends.linear.mix.features import Singles
+from compsent.backends.linear.mix.machines import Labels, Machines, Matrices
+from compsent.backends.linear.mix.settings import Settings
+from compsent.examples import Examples
+
+
+class Refit:
+    """Learns from examples that are the `learnt` rows of `documents`, and scores other rows."""
+
+    def __init__(self, documents: Documents, examples: Examples, learnt: Rows, scored: Rows):
+        self.training = documents.subset(learnt)
+        self.labels = Labels.of(self.training, examples)
+        self._scored = documents.seen_by(scored, self.training)
+        self._matrices: tuple[Matrices, Matrices] | None = None  # for the last emphasis
+
+    def margins(
+        self, settings: Settings, emphasis: Emphasis, tolerance: float, start: Singles | None = None
+    ) -> Floats:
+        """Of the scored documents. `start` is the solution of a similar fit."""
+        if self._matrices is None or self._matrices[0].emphasis is not emphasis:
+            training = Matrices(self.training, emphasis)
+            self._matrices = training, Matrices(self._scored, emphasis, training.padding)
+        training, scored = self._matrices
+        fitted = Machines(training, self.labels, settings).fit(tolerance, start)
+        groups = [scored.margins(self.training, tables) for _, tables in fitted]
+        return np.asarray(np.hstack(groups) + self.labels.score_intercepts)

@@ -1,0 +1,86 @@
+"""Letting the training documents choose the settings.
+
+One setting is changed at a time, and a change is kept only if its gain in cross-validation is
+clearly more than chance. So a little data keeps the usual settings.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from compsent.arrays import Floats
+from compsent.backends.linear.mix.documents import Documents
+from compsent.backends.linear.mix.settings import Settings
+from compsent.backends.linear.mix.validation import Validation
+from compsent.examples import Examples
+
+_FEWEST_GROUPS = 100  # fewer can show no clear gain
+_CLEAR = 2  # standard errors
+_WORTH_WHILE = 0.01  # of the loss
+_FACTORS = {"c": 1 / 3, "phrase_weight": 1 / 1.5, "piece_weight": 1.6}  # a step, likelier way
+_MOST_STEPS = 2
+
+_SHORT, _MANY = 32, 12  # distinct words in the median document, and classes
+
+
+def choose_settings(
+    documents: Documents, examples: Examples, texts: Sequence[str], given: Mapping[str, Any]
+) -> Settings:
+    """`documents` are those of the examples. The `given` settings stay as they are."""
+    settings = replace(usual_settings(documents, examples), **given)
+    free = [name for name in vars(settings) if name not in given]
+    if not free or len(examples) < _FEWEST_GROUPS:
+        return settings
+    validation = Validation(documents, examples, texts)
+    if validation.groups < _FEWEST_GROUPS / 2:
+        return settings
+    losses = cache(validation.losses)
+    for name in free:
+        if name in _FACTORS:
+            settings = _scale(settings, name, losses)
+            continue
+        value = getattr(settings, name)
+        other = replace(settings, **{name: type(value)(not value)})
+        if is_clear_gain(losses(settings), losses(other)):
+            settings = other
+    return settings
+
+
+def usual_settings(documents: Documents, examples: Examples) -> Settings:
+    """Where the search starts.
+
+    An eighth of a short text is a word or two, whose place says little. With many classes of short
+    texts, a class's own counts are too few for a ratio, and few phrases come again.
+    """
+    if np.median(np.diff(documents.words.offsets)) >= _SHORT:
+        return Settings()
+    if len(examples.classes) < _MANY or examples.memberships is not None:
+        return Settings(emphasis=False)
+    return Settings(emphasis=False, ratio=0.0, phrase_weight=0.7, piece_weight=0.6)
+
+
+def is_clear_gain(before: Floats, after: Floats) -> bool:
+    """By a paired t-test of the same groups' losses."""
+    gains = before - after
+    chance = _CLEAR * np.sqrt(np.sum((gains - gains.mean()) ** 2))
+    return bool(gains.sum() > max(chance, _WORTH_WHILE * before.sum()))
+
+
+def _scale(settings: Settings, name: str, losses: Callable[[Settings], Floats]) -> Settings:
+    """Step downhill in one setting, for as long as each step is a clear gain."""
+
+    def stepped(start: Settings, factor: float) -> Settings:
+        return replace(start, **{name: getattr(start, name) * factor})
+
+    factor = _FACTORS[name]
+    if losses(stepped(settings, factor)).sum() > losses(settings).sum():
+        factor = 1 / factor
+    for _ in range(_MOST_STEPS):
+        further = stepped(settings, factor)
+        if not is_clear_gain(losses(settings), losses(further)):
+            break
+        settings = further
+    return settings
