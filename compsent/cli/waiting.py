@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from compsent.evaluation.timekeeping import Standing
 
 _LONG_SECONDS = 60
-_PATIENCE_SECONDS = 10  # for an informed estimate
+_PATIENCE_SECONDS = 10  # for an informed estimate, or for a new one to settle
 _FIRST_INFORMED_SECONDS = 2
 _SECONDS_BETWEEN_TICKS = 0.5
 _QUIET_SECONDS = 1  # before a bar is worth drawing
@@ -29,7 +29,7 @@ class Wait:
     def __init__(self, quicker: str, cleanup: ExitStack, *, has_bar: bool) -> None:
         self._has_bar = has_bar
         self._quicker, self._cleanup, self._began = quicker, cleanup, time.monotonic()
-        self._announced = 0.0
+        self._announced = self._last_without_news = 0.0
         self._is_watching = False
         self.step: Step | None = None  # what a backend in this process last reported
         self._bar: Progress | None = None
@@ -39,11 +39,17 @@ class Wait:
         return time.monotonic() - self._began
 
     def expect(self, seconds_left: float, slowest: str = "", *, informed: bool = True) -> None:
-        """A long run is announced once, and again if its estimate doubles."""
+        """A long run is announced once, and again if its estimate doubles and stays so."""
         total = self.elapsed + seconds_left
         is_news = total > max(_LONG_SECONDS, 2 * self._announced) and seconds_left > total / 4
-        if is_news and (informed or self.elapsed > _PATIENCE_SECONDS):
+        if not is_news:
+            self._last_without_news = self.elapsed
+        is_sure = informed or self.elapsed > _PATIENCE_SECONDS
+        if self._announced:
+            is_sure = self.elapsed - self._last_without_news > _PATIENCE_SECONDS
+        if is_news and is_sure:
             self._announced, blame = total, f", and {slowest} takes longest" if slowest else ""
+            self._last_without_news = self.elapsed
             note(f"This will take about {in_words(total)}{blame}. {self._quicker}")
         if self._has_bar and self.elapsed > _QUIET_SECONDS:
             bar = self._bar = self._bar or self._cleanup.enter_context(_bar())

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import pickle
 import re
 import sys
 import zlib
@@ -17,11 +16,14 @@ import cloudpickle
 
 from compsent.estimator import CrossEntropyEstimator
 
+_TRACKING_ID = re.compile(
+    rb"\x8c\x20[0-9a-f]{32}"
+)  # cloudpickle draws one for a class in each process
+
 
 def fingerprint(estimator: CrossEntropyEstimator) -> bytes:
     """The same in every process, as long as none of that changes."""
     pickler = _CodePickler(pickled := io.BytesIO())
-    pickler.fast = True  # so that it does not matter which equal values are one object
     files = [
         _hash_files([path, *sorted(path.rglob("*"))])
         for path in map(Path, estimator.files.values())
@@ -30,7 +32,7 @@ def fingerprint(estimator: CrossEntropyEstimator) -> bytes:
     return hashlib.sha256(pickled.getvalue()).digest()
 
 
-class _CodePickler(pickle.Pickler):
+class _CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Writes for a class or a function the hash of its package, and of those of its bases."""
 
     def persistent_id(self, value: object) -> str | None:
@@ -39,8 +41,9 @@ class _CodePickler(pickle.Pickler):
         owners = value.__mro__ if isinstance(value, type) else (value,)
         packages = sorted({owner.__module__.partition(".")[0] for owner in owners})
         hashes = [_hash_package(package) for package in packages]
-        if None in hashes or "<locals>" in value.__qualname__:  # no file tells all of it
-            return hashlib.sha256(cloudpickle.dumps(value)).hexdigest() + repr(hashes)
+        if None in hashes or "__main__" in packages or "<" in value.__qualname__:
+            whole = _TRACKING_ID.sub(b"", cloudpickle.dumps(value))  # no file tells all of it
+            return hashlib.sha256(whole).hexdigest() + repr(hashes)
         return f"{value.__module__}.{value.__qualname__}{hashes}"
 
 
@@ -49,11 +52,11 @@ def _hash_package(name: str) -> str | None:
     """Its files, and the versions of its distribution and of those that this requires."""
     if name in sys.stdlib_module_names:
         return ""
-    module = sys.modules.get(name)
-    files = [file for folder in getattr(module, "__path__", ()) for file in Path(folder).rglob("*")]
-    files = [file for file in sorted(files) if "__pycache__" not in file.parts]
-    if not files and Path(getattr(module, "__file__", None) or "").is_file():
-        files = [Path(str(getattr(module, "__file__")))]  # noqa: B009
+    module = vars(sys.modules[name]) if name in sys.modules else {}
+    found = (file for folder in module.get("__path__", ()) for file in Path(folder).rglob("*"))
+    files = sorted(file for file in found if "__pycache__" not in file.parts)
+    if not files and module.get("__file__"):
+        files = [Path(module["__file__"])]
     return _hash_files(files) + repr(_versions(name)) if files else None
 
 

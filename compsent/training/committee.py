@@ -36,6 +36,7 @@ class Committee(CrossEntropyEstimator):
         self.keeps_case = any(member.keeps_case for member in self.members)
         self.pretrained = any(member.pretrained for member in self.members)
         self.threaded = any(member.threaded for member in self.members)
+        vars(self)["slow_to_estimate"] = any(member.slow_to_estimate for member in self.members)
         vars(self)["learns_several_labels"] = all(m.learns_several_labels for m in self.members)
 
     def with_members(self, members: Iterable[CrossEntropyEstimator]) -> "Committee":

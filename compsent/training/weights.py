@@ -8,7 +8,7 @@ from compsent.arrays import Floats, Rows
 from compsent.examples import Examples
 from compsent.training.scores import softmax
 
-_PRIOR_STRENGTH = 2.0  # the shape, less 1, of the weights' gamma priors, added up
+_PRIOR_STRENGTH = 3.0  # the shape, less 1, of the weights' gamma priors, added up
 _TOLERANCE = 1e-6
 
 

@@ -34,11 +34,11 @@ def test_long_runs_are_announced(toys, tmp_path):
     assert "crawls takes longest" in lines[2]
 
 
-def test_an_estimate_is_repeated_only_if_it_doubles(capsys):
+def test_an_estimate_is_repeated_only_if_it_doubles_for_good(capsys, monkeypatch):
     with waiting("Or else.") as wait:
-        wait.expect(9000, informed=False)
-        for seconds in (50, 300, 500, 900):
-            wait.expect(seconds)
+        for now, total in {1: 9000, 2: 50, 3: 300, 20: 500, 21: 9000, 22: 900, 35: 900}.items():
+            monkeypatch.setattr(type(wait), "elapsed", now)
+            wait.expect(total - now, informed=now > 1)
     assert capsys.readouterr().err.splitlines() == [
         f"This will take about {minutes} minutes. Or else." for minutes in (5, 15)
     ]

@@ -1,4 +1,5 @@
 import importlib
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -62,3 +63,18 @@ def test_a_fingerprint_follows_options_files_and_a_plugins_code(tmp_path, monkey
     assert plain == fingerprint()
     assert len({plain, *others}) == 4
     del sys.modules["own"]
+
+
+def test_a_scripts_own_class_has_one_fingerprint_for_each_meaning(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import sys, compsent\n"
+        "from compsent.evaluation.fingerprints import fingerprint\n"
+        "class Own(compsent.Codec):\n"
+        "    def compress(self, data): return data[:KEPT]\n"
+        "KEPT = int(sys.argv[1])\n"
+        "print(fingerprint(Own()).hex())"
+    )
+    one, again, other = (
+        subprocess.check_output([sys.executable, tmp_path / "script.py", kept]) for kept in "112"
+    )
+    assert one == again != other
