@@ -56,6 +56,9 @@ class CrossEntropyEstimator(ABC):
     threaded: bool = False
     """True if it uses several threads itself. It then runs in a single worker."""
 
+    state_holds_text: bool = False
+    """True if training text can be read back from `save_state`, so that saving warns of it."""
+
     threads = Threads()
     """How many threads it may use just now: all cores, outside a comparison."""
 

@@ -1,6 +1,6 @@
 """Typed, checked backend options, declared as class attributes of an estimator."""
 
-from compsent.options.files import File, read_columns, read_documents
+from compsent.options.files import File, ModelName, read_columns, read_documents
 from compsent.options.kinds import Choice, Flag, Integer, Option, OrWord, Real, Size
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "File",
     "Flag",
     "Integer",
+    "ModelName",
     "Option",
     "OrWord",
     "Real",

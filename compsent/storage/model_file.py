@@ -17,7 +17,7 @@ from compsent.storage import committees, format1, sources
 from compsent.storage.archive import Archive
 from compsent.storage.decisions import describe_decision, read_decision
 from compsent.training.classifier import Classifier
-from compsent.training.committee import Committee
+from compsent.training.committee import Committee, members_of
 from compsent.training.method import Method
 from compsent.training.one_vs_rest import OneVsRest, unwrapped
 from compsent.version import __version__
@@ -28,7 +28,8 @@ FORMAT_VERSION = 2
 def save(classifier: Classifier, path: PathLike) -> None:
     """Write `classifier` to `path`, atomically."""
     _archive(classifier).write(path)
-    if classifier.source:
+    members = members_of(unwrapped(classifier.estimator))
+    if classifier.source or any(member.state_holds_text for member in members):
         message = f"{path} holds the training text. Share it only as you would share that text."
         warnings.warn(message, ModelWarning, stacklevel=3)
 

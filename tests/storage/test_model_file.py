@@ -22,6 +22,8 @@ TEXTS = ["Great film, <b>loved</b> it", "broke in a week; a waste", "", "Caf√© ‰
 
 @pytest.mark.parametrize("backend", discovery.installed().backends)
 def test_a_loaded_model_predicts_as_before(backend, demo, tmp_path):
+    if compsent.create(backend).pretrained:
+        pytest.skip("needs a model, so `make test-pretrained` tests it")
     trained = TextClassifier(backend, positive="neg").fit(demo.texts[:60], demo.labels[:60])
     trained.save(tmp_path / "m")
     loaded = compsent.load(tmp_path / "m")
