@@ -2,7 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test docs
+# These need large libraries and models, so only `make test-pretrained` installs them.
+PRETRAINED := plugins/compsent-embed plugins/compsent-lm
+PLUGINS := $(filter-out $(PRETRAINED),$(wildcard plugins/*))
+TORCH ?= torch==2.13.0
+
+.PHONY: demo test test-pretrained docs
 
 demo: $(VENV)/.installed
 	$(BIN)/compsent compare --backends ppmd,zlib,fk
@@ -14,6 +19,10 @@ test: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses auto
 
+test-pretrained: $(VENV)/.installed-pretrained
+	$(BIN)/mypy $(wildcard $(PRETRAINED:=/compsent_*))
+	$(BIN)/pytest --numprocesses auto --dist loadfile $(PRETRAINED:=/tests)
+
 docs: $(VENV)/.installed-dev
 	$(BIN)/python docs/make_commands.py > docs/commands.md
 
@@ -24,6 +33,10 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.installed-dev: pyproject.toml $(wildcard plugins/*/pyproject.toml) | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[dev]" $(addprefix --editable ,$(wildcard plugins/*))
+$(VENV)/.installed-dev: pyproject.toml $(PLUGINS:=/pyproject.toml) | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[dev]" $(addprefix --editable ,$(PLUGINS))
 	touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-pretrained: $(PRETRAINED:=/pyproject.toml) $(VENV)/.installed-dev
+	$(BIN)/pip install --quiet "$(TORCH)" $(addprefix --editable ,$(PRETRAINED))
+	touch $@
