@@ -113,7 +113,10 @@ class CrossEntropyEstimator(ABC):
         return None
 
     def details(self) -> dict[str, float | str]:
-        """Optional: what the last fit chose or left out, for reports."""
+        """Optional: what the last fit chose or left out, for reports.
+
+        The HTML page quotes your docstring of this method to explain them.
+        """
         return {}
 
     def report_progress(self, done: float, total: float) -> None:

@@ -176,6 +176,9 @@ class Codec(CrossEntropyEstimator):
         return Attribution(spans, np.diff(totals, axis=0) / max(1, len(text)), totals[0])
 
     def details(self) -> dict[str, float | str]:
+        """Shard is the size in bytes of the pieces that a class's training text was cut into. A
+        share under 1 means that the compressor was not given all of that text.
+        """
         details: dict[str, float | str] = {}
         if self.sharded:
             details["shard"] = max(len(shard.text) for shard in self.shards)

@@ -43,6 +43,11 @@ def measures(evaluation: Evaluation, *, all_metrics: bool = False) -> Table:
     return replace(table, columns=columns, notes=notes)
 
 
+def against(evaluation: Evaluation) -> tuple[str, Table]:
+    """How the new model stands to the old one, in a word or two, and the classes that fell."""
+    return _verdict(evaluation)[0], _regressions(evaluation, *evaluation.results)
+
+
 def _confusions(evaluation: Evaluation) -> Table:
     columns = [
         Column("truth", "label"),

@@ -135,6 +135,7 @@ class Committee(CrossEntropyEstimator):
         return None if any(member.save_state() is None for member in self.members) else {}
 
     def details(self) -> dict[str, float | str]:
+        """A member's share is its part of the committee's vote."""
         return self.stack.details(self.names)
 
 

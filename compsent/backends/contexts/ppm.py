@@ -97,6 +97,7 @@ class Ppm(CrossEntropyEstimator):
         return PpmFolds(self, texts)
 
     def details(self) -> dict[str, float | str]:
+        """Escape is the weight of the next shorter context, in occurrences."""
         return {"escape": self.chosen_escape}
 
     def save_state(self) -> State:

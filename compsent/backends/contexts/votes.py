@@ -94,6 +94,7 @@ class C(CrossEntropyEstimator):
         return folds
 
     def details(self) -> dict[str, float | str]:
+        """Order is the number of characters in a context, as chosen on training documents."""
         return {"order": self.chosen_order}
 
     def save_state(self) -> State:

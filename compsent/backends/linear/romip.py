@@ -79,6 +79,7 @@ class Romip(LinearWords):
         return opinions
 
     def details(self) -> dict[str, float | str]:
+        """Language is the one whose lemmas and word lists were used."""
         return super().details() | {"language": self.analyser.language}
 
     def save_state(self) -> State:

@@ -123,6 +123,7 @@ class LinearWords(CrossEntropyEstimator):
         return Attribution(spans, self._by_class(parts.T), self._by_class(self.intercepts))
 
     def details(self) -> dict[str, float | str]:
+        """Terms are the words and phrases that have a weight."""
         return {"terms": len(self.vocabulary)}
 
     def save_state(self) -> State:

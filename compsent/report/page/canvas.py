@@ -2,12 +2,10 @@
 
 import io
 import re
-import unicodedata
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from compsent.files import PathLike, replacing
-from compsent.report.escaping import printable
+from compsent.report.page.names import label
+from compsent.report.page.themes import with_dark_colours
 
 INK, FAINT = "#1f2933", "#66727f"
 _WIDTH = 4.5  # inches: two fit across a page, and one can still be read on a phone
@@ -61,23 +60,13 @@ class Panel:
     height: float = 3.2  # inches
 
 
-def label(text: str, most: int = 26) -> str:
-    """Users' text for a chart: spelt out, and without its middle if wider than `most` letters."""
-    text = printable(text)
-    widths = [1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text]
-    if sum(widths) <= most:
-        return text
-    head, tail = (sum(w < most / 2 for w in accumulate(widths[::way])) for way in (1, -1))
-    return f"{text[:head]}…{text[-tail:]}"
-
-
 def inline(panel: Panel, height: float) -> Markup:
     """An `<svg>` element. Matplotlib has escaped its text."""
     svg = _render([replace(panel, height=height)], "svg", titles=False).decode()
     svg = svg[svg.index("<svg") :]
     # Within a page, the style sheet would apply to everything, and the groups' ids would recur.
     svg = re.sub(r'<style.*?</style>|(?<=<g) id="[^"]*"', "", svg)
-    return Markup(re.sub(r">\n\s*<", "><", svg))
+    return Markup(with_dark_colours(re.sub(r">\n\s*<", "><", svg)))
 
 
 def save(panels: Sequence[Panel], path: PathLike) -> None:

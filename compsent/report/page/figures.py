@@ -12,19 +12,21 @@ from compsent.evaluation.entries import Entry
 from compsent.evaluation.pareto import front
 from compsent.evaluation.results import Result
 from compsent.evaluation.strength import Strength, strength_per_rating
+from compsent.report.comparison import measure_title
 from compsent.report.page import charts
 from compsent.report.page.canvas import FAINT, INK, Panel
-from compsent.report.page.charts import AxisScale, Point
+from compsent.report.page.charts import AxisScale
+from compsent.report.page.confidence import ConfidenceCharts
+from compsent.report.page.points import Point
 from compsent.report.page.series import COLOURS, Series, series, setting
-from compsent.report.page.views import MOST_ROWS, leaders
+from compsent.report.page.views import MOST_ROWS, is_of_saved_models, leaders
 
-_ACCURACY = AxisScale("accuracy", percent=True)
 _RATIO = AxisScale("compression ratio")
 _SPEEDS = {
     plane: AxisScale(f"{plane}, MB/s", log=True) for plane in ("compression", "decompression")
 }
 _SHORTEST_TIME = 1e-3  # seconds; a logarithmic axis has no zero
-_MOST_STRENGTHS = 4
+_MOST_LINES = 4  # where each backend has a chart or a curve of its own
 
 
 class Figures:
@@ -35,40 +37,48 @@ class Figures:
         self._evaluation = found.evaluation if isinstance(found, Benchmark) else found
         self._series = series([row.entry for row in found.rows])
         self._results = leaders(self._evaluation.results) if self._evaluation else []
+        self._interrupted = found.interrupted
+        metric, measure = "accuracy", "accuracy"
+        if self._evaluation:
+            metric = self._evaluation.judge.metric
+            measure = measure_title(self._evaluation, metric)
+        self._scale = AxisScale(measure, percent=metric == "accuracy")
+        self._title = measure[0].upper() + measure[1:]
 
     def main(self) -> list[Panel]:
         """The figure for a paper."""
         if self._benchmark:
             panels = self.speeds() + self.time()
+        elif self._evaluation and is_of_saved_models(self._evaluation):
+            panels = self.ranking() + self.confidence(self._evaluation).panels()
         else:
             panels = self.ranking() + self.time() + self.sweeps()
         return panels or [Panel("No backend finished", Axes.set_axis_off, 0.5)]
 
     def ranking(self) -> list[Panel]:
-        """Accuracies and their intervals."""
+        """The measure that ranks the rows, and its intervals."""
 
         def draw(axes: Axes, y: int, result: Result) -> None:
-            metrics, colour = result.metrics, self._colour(result)
-            span = (metrics.accuracy_low, metrics.accuracy_high)
+            span, colour = result.interval, self._colour(result)
             axes.plot(span, (y, y), color=colour, linewidth=5, alpha=0.3, solid_capstyle="butt")
-            axes.plot(result.accuracy, y, "o", color=colour, markersize=6)
-            figure = f"{result.accuracy:.1%}"
+            axes.plot(result.score, y, "o", color=colour, markersize=6)
+            figure = format(result.score, ".1%" if self._scale.percent else ".3f")
             beside = ("axes fraction", "data")
             axes.annotate(figure, (1.01, y), xycoords=beside, va="center")
 
-        return self._by_row("Accuracy, with 95% intervals", draw)
+        return self._by_row(f"{self._title}, with 95% intervals", draw)
 
     def folds(self) -> list[Panel]:
-        """Each fold's accuracy, and the pooled one."""
+        """Each fold's measure, and the pooled one."""
 
         def draw(axes: Axes, y: int, result: Result) -> None:
-            accuracies = [fold.metrics.accuracy for fold in result.folds]
-            ys = y + np.linspace(-0.2, 0.2, len(accuracies))  # so that equal folds all show
-            axes.scatter(accuracies, ys, s=22, color=self._colour(result), alpha=0.6, linewidths=0)
-            axes.plot([result.accuracy] * 2, (y - 0.33, y + 0.33), color=INK, linewidth=1.5)
+            scores = [getattr(fold.metrics, result.metric) or 0 for fold in result.folds]
+            ys = y + np.linspace(-0.2, 0.2, len(scores))  # so that equal folds all show
+            axes.scatter(scores, ys, s=22, color=self._colour(result), alpha=0.6, linewidths=0)
+            axes.plot([result.score] * 2, (y - 0.33, y + 0.33), color=INK, linewidth=1.5)
 
         several = self._results and len(self._results[0].folds) > 1
-        return self._by_row("Accuracy in each fold", draw) if several else []
+        return self._by_row(f"{self._title} in each fold", draw) if several else []
 
     def _by_row(self, title: str, draw_row: Callable[[Axes, int, Result], None]) -> list[Panel]:
         shown = self._results[:MOST_ROWS]
@@ -77,21 +87,21 @@ class Figures:
             for y, result in enumerate(shown):
                 draw_row(axes, y, result)
             charts.name_rows(axes, [result.backend for result in shown])
-            _ACCURACY.apply(axes.xaxis)
+            self._scale.apply(axes.xaxis)
 
         if len(shown) < len(self._results):
             title += f": the best {len(shown)} of {len(self._results)}"
         return [Panel(title, draw, max(3.2, 0.7 + 0.2 * len(shown)))] if shown else []
 
     def time(self) -> list[Panel]:
-        """Accuracy against time."""
-        best = front([(result.accuracy, -result.seconds) for result in self._results])
+        """The measure against time."""
+        best = front([(result.score, -result.seconds) for result in self._results])
         points = [
-            self._point(r.entry, max(r.seconds, _SHORTEST_TIME), r.accuracy, on_front)
+            self._point(r.entry, max(r.seconds, _SHORTEST_TIME), r.score, on_front)
             for r, on_front in zip(self._results, best, strict=True)
         ]
         seconds = AxisScale("seconds to train and test", log=True)
-        return _trade_off("Accuracy against time", points, seconds, _ACCURACY)
+        return _trade_off(f"{self._title} against time", points, seconds, self._scale)
 
     def speeds(self) -> list[Panel]:
         """Compression ratio against each speed."""
@@ -115,8 +125,8 @@ class Figures:
             speeds = [(r.entry, r.measurement.compression.median) for r in rows if r.measurement]
             panels += self._curves("Ratio", _RATIO, [(r.entry, r.ratio) for r in rows if r.ratio])
             panels += self._curves("Compression speed", _SPEEDS["compression"], speeds)
-        accuracies = [(result.entry, result.accuracy) for result in self._results]
-        return panels + self._curves("Accuracy", _ACCURACY, accuracies)
+        scores = [(result.entry, result.score) for result in self._results]
+        return panels + self._curves(self._title, self._scale, scores)
 
     def _curves(
         self, title: str, y: AxisScale, values: Sequence[tuple[Entry, float]]
@@ -138,14 +148,24 @@ class Figures:
         """A chart for each of the best few backends, as their scales differ widely."""
         if not self._evaluation:
             return []
+        return [
+            Panel(result.backend, partial(_strength, found=found, colour=self._colour(result)), 2.5)
+            for result in self._best_few()
+            if len(found := strength_per_rating(self._evaluation.experiment, result.outcome)) > 1
+        ]
+
+    def confidence(self, evaluation: Evaluation) -> ConfidenceCharts:
+        """What the probabilities of the best few backends are worth."""
+        colours = {name: own.colour for name, own in self._series.items()}
+        may_run = not self._interrupted
+        return ConfidenceCharts(evaluation.judge, self._best_few(), colours, may_run=may_run)
+
+    def _best_few(self) -> list[Result]:
+        """One row of each sweep."""
         best: dict[Series, Result] = {}
         for result in self._results:
             best.setdefault(self._series[result.backend], result)
-        return [
-            Panel(result.backend, partial(_strength, found=found, colour=curve.colour), 2.5)
-            for curve, result in list(best.items())[:_MOST_STRENGTHS]
-            if len(found := strength_per_rating(self._evaluation.experiment, result.outcome)) > 1
-        ]
+        return list(best.values())[:_MOST_LINES]
 
     def distribution(self) -> list[Panel]:
         """Class shares on the two sides of a single split."""

@@ -10,9 +10,10 @@ from compsent.evaluation.bench.benchmark import Benchmark
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.mistakes import Mistakes
 from compsent.evaluation.significance import ALPHA
-from compsent.report import bench, comparison
+from compsent.report import bench, comparison, saved
 from compsent.report.escaping import printable
-from compsent.report.page import views
+from compsent.report.page import matrices, views
+from compsent.report.page.names import distinct_labels
 from compsent.report.page.series import series
 
 
@@ -31,6 +32,7 @@ def page(found: Evaluation | Benchmark, command: str) -> str:
         "page.html",
         found,
         evaluation=evaluation,
+        is_saved=bool(evaluation and views.is_of_saved_models(evaluation)),
         command=command,
         figures=Figures(found),
         inline=inline,
@@ -45,19 +47,27 @@ def fragment(evaluation: Evaluation) -> str:
 
 def _sections(evaluation: Evaluation, interrupted: bool) -> dict[str, Any]:
     judge, results = evaluation.judge, views.leaders(evaluation.results)
-    shown, mistakes = results[: views.MOST_ROWS], None
-    if results:
-        mistakes = Mistakes.of(judge, results[0])
+    is_saved = views.is_of_saved_models(evaluation)
+    # Of saved models, the page is about the first, even if it is the worse.
+    shown, mistakes = evaluation.results if is_saved else results[: views.MOST_ROWS], None
+    if shown:
+        mistakes = Mistakes.of(judge, shown[0])
         if not interrupted:  # after Ctrl-C, start no more work
-            mistakes = mistakes.explained(judge, results[0])
+            mistakes = mistakes.explained(judge, shown[0])
+    paired = [] if is_saved else matrices.to_be_paired(judge, shown)
     return {
         "ranking": views.ranking(evaluation),
+        "measure": comparison.measure_title(evaluation, judge.metric),
         "results": results,
         "shown": shown,
-        "pairwise": views.pairwise(judge, shown),
-        "confusions": [views.Confusion.of(judge, result) for result in shown],
+        "glossary": views.glossary(results),
+        "by_class": views.by_class(judge, shown),
+        "paired": paired,
+        "pairwise": matrices.pairwise(judge, paired),
+        "confusions": [matrices.Confusion.of(judge, result) for result in shown],
         "distribution": comparison.distribution(evaluation),
         "mistakes": mistakes,
+        "against": saved.against(evaluation) if is_saved and shown[1:] else None,
     }
 
 
@@ -79,7 +89,8 @@ def environment() -> Environment:
     )
     jinja.filters["percent"] = "{:.2%}".format
     jinja.filters["thousands"] = "{:,}".format
-    jinja.globals |= {"ALPHA": ALPHA, "Passage": views.Passage}
+    jinja.globals |= {"ALPHA": ALPHA, "Passage": views.Passage, "slabs": matrices.slabs, "zip": zip}
+    jinja.globals["distinct_labels"] = distinct_labels
     return jinja
 
 

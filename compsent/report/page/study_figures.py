@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 
 from compsent.evaluation.study.statistics import Ranking
 from compsent.evaluation.study.survey import Survey
-from compsent.report.page.canvas import FAINT, INK, Panel, label
+from compsent.report.page.canvas import FAINT, INK, Panel
 from compsent.report.page.charts import AxisScale, curves
+from compsent.report.page.names import label
 from compsent.report.page.series import COLOURS, Series
 from compsent.report.study import metric_name, size_name
 

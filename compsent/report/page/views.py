@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Self
 
 import numpy as np
 
-from compsent.evaluation import significance
+from compsent.estimator import CrossEntropyEstimator
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.judge import Judge
-from compsent.evaluation.results import Result
-from compsent.report import comparison
+from compsent.evaluation.results import Failure, Result
+from compsent.evaluation.saved import SavedExperiment
+from compsent.report import comparison, saved
+from compsent.report.details import summarise
 from compsent.report.table import Table
 from compsent.training.explanation import Explanation
 
 MOST_ROWS = 24  # in anything that sets backends or classes side by side; tables have every row
-_MOST_CLASSES = 40  # in a confusion matrix
+_MOST_CLASS_ROWS = 600  # in all the tables by class
+_CLASSES_IN_ORDER = 12
 _SHADES = 4
 
 
@@ -25,50 +27,52 @@ def leaders(results: Sequence[Result]) -> list[Result]:
     return sorted(results, key=lambda result: -result.score)
 
 
+def is_of_saved_models(evaluation: Evaluation) -> bool:
+    return isinstance(evaluation.experiment, SavedExperiment)
+
+
 def ranking(evaluation: Evaluation) -> Table:
-    """The main table in order of accuracy, with each interval's place on a common scale."""
-    ranked = Evaluation(evaluation.judge, [*leaders(evaluation.results), *evaluation.failures])
-    table = comparison.ranking(ranked)
-    scored = [row for row in table.rows if row["accuracy"] is not None]
-    # The baseline comes last. It is often far below, and would squeeze the others together.
-    low = min(row["accuracy_low"] for row in scored[:-1] or scored)
-    high = max(row["accuracy_high"] for row in scored[:-1] or scored)
+    """The main table, with each interval's place on a common scale. Backends come best first."""
+    if is_of_saved_models(evaluation):
+        table = saved.measures(evaluation)
+    else:
+        rows: list[Result | Failure] = [*leaders(evaluation.results), *evaluation.failures]
+        table = comparison.ranking(Evaluation(evaluation.judge, rows))
+    metric = evaluation.judge.metric
+    scored = [row for row in table.rows if row.get("low") is not None]  # not the baseline
+    low, high = (
+        min((r["low"] for r in scored), default=0),
+        max((r["high"] for r in scored), default=0),
+    )
     for row in scored:
-        ends = np.array([row["accuracy_low"], row["accuracy"], row["accuracy_high"]])
-        if low <= row["accuracy"] <= high:
-            row["bar"] = (100 * (ends - low) / (high - low)).clip(0, 100).round(1).tolist()
+        ends = np.array([row["low"], row[metric] or 0, row["high"]])
+        places = 100 * (ends - low) / (high - low or 1)
+        row |= {"bar": places.clip(0, 100).round(1).tolist(), "ranked_by": metric}
     return table
 
 
-def pairwise(judge: Judge, results: Sequence[Result]) -> dict[tuple[int, int], float]:
-    """The p-value of each two results, by their positions, Holm-corrected over all the pairs."""
-    said = [result.outcome for result in results]
-    pairs = list(combinations(range(len(results)), 2))
-    corrected = significance.holm([judge.p_value(said[a], said[b]) for a, b in pairs])
-    found = dict(zip(pairs, corrected, strict=True))
-    return found | {(b, a): p for (a, b), p in found.items()}
+def by_class(judge: Judge, results: Sequence[Result]) -> list[tuple[Result, Table]]:
+    """Each class's measures, for as many results as are affordable. Of many, the weakest first."""
+    found = []
+    for result in results[: max(2, _MOST_CLASS_ROWS // len(judge.experiment.classes))]:
+        table = comparison.by_class(Evaluation(judge, [result]))
+        if len(table.rows) > _CLASSES_IN_ORDER:
+            table = replace(table, rows=sorted(table.rows, key=lambda row: row["f1"]))
+        found.append((result, table))
+    return found
 
 
-@dataclass(frozen=True)
-class Confusion:
-    """One backend's confusion matrix."""
-
-    result: Result
-    cells: list[list[tuple[int, float]]]  # counts and their shares of the row; empty if too many
-    commonest: list[tuple[str, str, int]]  # errors: the true class, the predicted one, the count
-
-    @classmethod
-    def of(cls, judge: Judge, result: Result) -> Self:
-        counts, classes = judge.confusion(result.outcome.predicted), judge.experiment.classes
-        cells = []
-        if len(classes) <= _MOST_CLASSES:
-            cells = [[(n, n / (sum(row) or 1)) for n in row] for row in counts.tolist()]
-        errors = [
-            (classes[truth], classes[predicted], int(counts[truth, predicted]))
-            for truth, predicted in np.argwhere(counts).tolist()
-            if truth != predicted
-        ]
-        return cls(result, cells, sorted(errors, key=lambda error: -error[2])[:8])
+def glossary(results: Sequence[Result]) -> dict[str, list[str]]:
+    """What the backends say that their details mean, each with the backends that say so."""
+    meanings: dict[str, dict[str, None]] = {}
+    for result in results:
+        estimator = result.entry.estimator
+        if summarise([fold.details for fold in result.folds], result.options):
+            for owner in type(estimator).__mro__[::-1]:
+                if owner is not CrossEntropyEstimator and (own := vars(owner).get("details")):
+                    text = " ".join((own.__doc__ or "").split())
+                    meanings.setdefault(text, {})[result.backend.partition(":")[0]] = None
+    return {text: list(names) for text, names in meanings.items() if text}
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from matplotlib.text import Annotation
 import compsent
 from compsent.evaluation.entries import entries
 from compsent.report.page import charts
-from compsent.report.page.canvas import label
 from compsent.report.page.figures import Figures
+from compsent.report.page.names import distinct_labels, label
 from compsent.report.page.series import Series, series, setting
 
 
@@ -60,6 +60,29 @@ def test_names_stay_text_in_an_svg(found, tmp_path):
 def test_long_names_lose_their_middle():
     assert label("fk:count=documents:weight=log:order=12", 20) == "fk:count=…:order=12"
     assert label("好" * 11, 20) == "好好好好…好好好好"
+
+
+def test_long_names_keep_the_part_that_differs():
+    sweep = [f"fk:count=documents:k={k}:weight=log:order=12" for k in (2, 3)]
+    assert distinct_labels([*sweep, "zlib"]) == ["fk:…:k=2", "fk:…:k=3", "zlib"]
+    grid = [f"mix:first_option={a}:second_option={b}" for a in "12" for b in "34"]
+    assert distinct_labels(grid) == ["mix:1:3", "mix:1:4", "mix:2:3", "mix:2:4"]
+    cards = [f"payment_declined_by_{kind}_card_at_the_terminal" for kind in ("debit", "credit")]
+    debit, credit = distinct_labels(cards)
+    assert ("debit" in debit, "credit" in credit, len(credit) <= 26) == (True, True, True)
+
+
+def test_every_point_of_a_crowded_front_is_named(monkeypatch):
+    curve = Series("fk", "black")
+    points = [
+        charts.Point(f"fk:order={n}", str(n), curve, n / 400, n / 400, True) for n in range(9)
+    ]
+    points += [charts.Point("zlib", "zlib", Series("zlib", "red"), 1, y, False) for y in (-1, 1)]
+    names, figure = set(), Figure((4.5, 3))
+    monkeypatch.setattr(Annotation, "draw", lambda name, on: names.add(name.get_text()))
+    charts.trade_off(figure.add_subplot(), points, charts.AxisScale("x"), charts.AxisScale("y"))
+    figure.draw_without_rendering()
+    assert names >= {*"01234567", "fk:order=8"}
 
 
 def test_the_front_is_the_rows_that_none_beats(found):

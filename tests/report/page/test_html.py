@@ -9,12 +9,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 from scipy.stats import binomtest
+from sklearn.dummy import DummyClassifier
 
 import compsent
 from compsent.evaluation.mistakes import Mistakes
 from compsent.evaluation.results import Failure, judge_rows
 from compsent.evaluation.workload import INTERRUPTED
-from compsent.report.page import views
+from compsent.report.page import matrices, views
 from compsent.training.explanation import Explanation
 
 
@@ -37,7 +38,9 @@ def test_the_page_has_the_results_and_the_call_that_repeats_them(found, tmp_path
     found.report(tmp_path / "out.html")
     page = sections(tmp_path / "out.html")
     assert (
-        " ".join(page) == "ranking time sweeps significance confusion strength mistakes reproduce"
+        " ".join(page)
+        == "ranking data time sweeps by_class confidence significance confusion strength mistakes"
+        " reproduce"
     )
     ranked = sorted(found.results, key=lambda result: -result.accuracy)
     places = [page["ranking"].index(f"{r.backend} {r.accuracy:.2%}") for r in ranked]
@@ -51,16 +54,75 @@ def test_the_page_has_the_results_and_the_call_that_repeats_them(found, tmp_path
     assert f"numpy {np.__version__}" in page["reproduce"]
 
 
-def test_pairwise_p_values_are_holm_corrected_over_all_pairs(found):
-    right = [found.judge.right(result.outcome.predicted) for result in found.results]
+def test_a_pair_has_one_p_value_in_the_ranking_and_the_matrix(demo):
+    found = compsent.compare(demo, "fk:order=2/3/4/9", folds=2, jobs=1)
+    ranked = views.leaders(found.results)
+    corrected, floor = matrices.pairwise(found.judge, ranked), 0
+    assert [corrected[n, 0] for n in (1, 2, 3)] == [result.p for result in ranked[1:]]
+    right = [found.judge.right(result.outcome.predicted) for result in ranked]
     raw = {
         (a, b): binomtest((right[a] & ~right[b]).sum(), (right[a] != right[b]).sum()).pvalue
-        for a, b in combinations(range(3), 2)
+        for a, b in combinations((1, 2, 3), 2)
     }
-    corrected, floor = views.pairwise(found.judge, found.results), 0
     for tests_left, (a, b) in zip((3, 2, 1), sorted(raw, key=raw.get), strict=True):
         floor = min(1, max(floor, tests_left * raw[a, b]))
         assert corrected[a, b] == corrected[b, a] == pytest.approx(floor)
+
+
+def test_a_rare_class_ranks_the_page_by_macro_f(demo, tmp_path):
+    rare = [n for n, label in enumerate(demo.labels) if label == "pos"][:30]
+    corpus = demo.take([n for n, label in enumerate(demo.labels) if label == "neg"] + rare)
+    backends = {"ignores": DummyClassifier(), "tries": compsent.TextClassifier(metric="macro_f1")}
+    found = compsent.compare(corpus, backends, folds=2, jobs=1)
+    found.report(tmp_path / "out.html")
+    page, best = words((tmp_path / "out.html").read_text("utf-8")), found.results[1]
+    assert f"Best macro F {best.macro_f1:.3f} tries" in page
+    assert "pos 0.000 0.000 0.000 30" in sections(tmp_path / "out.html")["by_class"]
+    assert "Precision against recall, of pos" in page
+
+
+def test_the_page_explains_the_scale_and_the_notes_and_names_the_file(demo, tmp_path):
+    for number, (text, stars) in enumerate(zip(demo.texts, demo.ratings, strict=True)):
+        if number % 5 == 0:
+            (folder := tmp_path / "data" / f"{stars:.0f}").mkdir(parents=True, exist_ok=True)
+            (folder / f"{number}.txt").write_text(text, "utf-8")
+    corpus = compsent.read_corpus(tmp_path / "data", scale=2)
+    compsent.compare(corpus, "mix", folds=2, jobs=1).report(tmp_path / "out.html")
+    page = sections(tmp_path / "out.html")
+    assert "1-3 -> 1, 4-5 -> 2" in page["data"]
+    assert "Opening and ending are the weights" in page["ranking"]
+    assert len(re.findall(r"taken for \d \d/\d+\.txt , fold", page["mistakes"])) == 6
+    assert "Calibration" in page["confidence"]  # though its labels needed none
+
+
+def test_several_labels_have_a_page(demo, tmp_path):
+    labels = [sorted(pair) for pair in zip(demo.labels, demo.column("domain"), strict=True)]
+    found = compsent.compare(compsent.Corpus(demo.texts, labels), "fk:order=4", folds=2, jobs=1)
+    found.report(tmp_path / "out.html")
+    page = sections(tmp_path / "out.html")
+    assert "Ranked by micro F" in page["ranking"]
+    assert "Precision against recall, of all labels" in page["confidence"]
+    assert "neg taken for pos" in page["confusion"]
+    assert page["mistakes"].count("its labels:") == 6
+    assert "<mark" in (tmp_path / "out.html").read_text("utf-8")
+
+
+def test_a_saved_models_page_is_about_it_even_if_the_old_one_is_better(demo, tmp_path):
+    train, few, test = (demo.take(range(*ends)) for ends in [(0, 600, 2), (0, 600, 8), (1, 600, 2)])
+    new = compsent.TextClassifier("ppm", precision=0.7).fit(few.texts, few.labels)
+    old = compsent.TextClassifier("ppm").fit(train.texts, train.labels)
+    found = compsent.evaluate(new, test, against=old)
+    found.report(tmp_path / "out.html")
+    found.plot(tmp_path / "out.svg")
+    markup, facts = (tmp_path / "out.html").read_text("utf-8"), found.to_dict()
+    page = sections(tmp_path / "out.html")
+    assert f"{facts['coverage']:.2%} at a precision of {facts['precision']:.2%}" in words(markup)
+    assert "Against the old model worse" in words(markup)
+    assert {"time", "significance"}.isdisjoint(page)
+    assert f"{facts['against']['worse_classes'][0]['old_f1']:.3f}" in page["worse"]
+    assert page["mistakes"].startswith("Worst mistakes model misclassified")
+    assert "<mark" in markup
+    assert "Calibration" in (tmp_path / "out.svg").read_text("utf-8")
 
 
 def test_words_are_marked_for_the_class_that_they_speak_for(tmp_path):
@@ -125,7 +187,7 @@ def test_a_comparison_in_which_every_backend_failed_says_so(found, tmp_path):
     failed = replace(found, rows=[Failure(row.entry, "no luck") for row in found.rows])
     failed.report(tmp_path / "out.html")
     failed.plot(tmp_path / "out.svg")
-    assert list(sections(tmp_path / "out.html")) == ["ranking", "reproduce"]
+    assert list(sections(tmp_path / "out.html")) == ["ranking", "data", "reproduce"]
     for name in ("out.html", "out.svg"):
         assert "No backend finished" in (tmp_path / name).read_text("utf-8")
 

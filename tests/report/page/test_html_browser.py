@@ -1,5 +1,8 @@
 import random
+import re
 import shutil
+import subprocess
+from collections import Counter
 from string import ascii_lowercase
 
 import pytest
@@ -24,7 +27,9 @@ def noisy(labels, size, tail="", **more):
     chance = random.Random(0)
     targets = [n % len(labels) for n in range(size)]
     topics = [t if chance.random() < 0.8 else chance.randrange(len(labels)) for t in targets]
-    texts = [f"{ascii_lowercase[t] * 9} {chance.randrange(99)} {tail}" for t in topics]
+    texts = [
+        f"{ascii_lowercase[t % 26] * 9}{t // 26} {chance.randrange(99)} {tail}" for t in topics
+    ]
     split = ["train"] * (size // 2) + ["test"] * (size // 2)
     return compsent.Corpus(texts, [labels[t] for t in targets], split=split, **more)
 
@@ -53,6 +58,9 @@ def pages(browser, tmp_path_factory, demo):
     many = noisy([f"class number {n}" for n in range(23)], 460)
     compsent.compare(many, "fk:order=1..19", jobs=1).report(folder / "crowded.html")
 
+    widest = noisy([f"{'W' * 12} {n} {'W' * 12}" for n in range(34)] + list("012345"), 800)
+    compsent.compare(widest, "fk:order=4/10", jobs=1).report(folder / "widest.html")
+
     experiment = Experiment.design(demo, None, Method(), 2, 0)
     codecs = entries("zlib:level=1/9")
     found = benchmark(Payload.of_corpus(demo), codecs, Resources(1), experiment, repeats=2)
@@ -65,14 +73,15 @@ def visit(browser, pages):
     """Open a page and unfold it, with its own security policy off so that escaping is tested."""
     context = browser.new_context(bypass_csp=True, offline=True)
 
-    def open_page(name, width=1100):
+    def open_page(name, width=1100, *, unfold=True):
         page, events, address = context.new_page(), [], (pages / f"{name}.html").as_uri()
         for kind in ("console", "pageerror", "dialog"):
             page.on(kind, lambda event: events.append(event))
         page.on("request", lambda request: request.url == address or events.append(request))
         page.set_viewport_size({"width": width, "height": 800})
         page.goto(address)
-        page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        if unfold:
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         return page, events
 
     yield open_page
@@ -110,3 +119,41 @@ def test_a_crowded_page_keeps_every_matrix_and_every_link_leads_somewhere(visit)
     links = page.evaluate("[...document.querySelectorAll('nav a')].map(a => a.hash.slice(1))")
     assert len(ids) == len(set(ids))
     assert set() < set(links) <= set(ids)
+
+
+ROWS = """[...document.querySelectorAll('.matrix tbody tr')].map(
+    row => [...row.cells].map(cell => cell.textContent).join(''))"""
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext, of Poppler")
+@pytest.mark.parametrize(("name", "rows"), [("crowded", 19 * 23 + 19), ("widest", 2 * 2 * 40 + 2)])
+def test_every_matrix_column_reaches_the_pdf_folded_or_not(visit, name, rows):
+    page, _ = visit(name, width=703, unfold=False)  # A4, less its margins
+    expected = Counter("".join(row.split()) for row in page.evaluate(ROWS))
+    assert expected.total() == rows
+    pdf = page.pdf(format="A4")
+    text = subprocess.check_output(["pdftotext", "-raw", "-", "-"], input=pdf).decode()
+    printed = "".join(text.split())
+    assert [row for row, times in expected.items() if printed.count(row) < times] == []
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") == 703  # so none was shrunk
+
+
+def test_columns_are_headed_by_the_labels_themselves(visit):
+    page, _ = visit("widest")
+    headings = page.locator("#confusion > div .confusion thead th").all_text_contents()
+    assert headings[:6] == list("012345")
+    assert len(set(headings)) == 40
+
+
+@pytest.mark.parametrize(("media", "is_dark"), [("screen", True), ("print", False)])
+def test_a_dark_screen_gets_a_dark_page_and_dark_charts(visit, media, is_dark):
+    page, _ = visit("bench")
+    page.emulate_media(color_scheme="dark", media=media)
+
+    def is_light(selector, style):
+        colour = page.locator(selector).first.evaluate(f"e => getComputedStyle(e).{style}")
+        return sum(map(int, re.findall(r"\d+", colour))) > 384
+
+    assert is_light("body", "color") is is_light("svg text", "fill") is is_dark
+    assert is_light("body", "backgroundColor") is is_light("svg path", "fill") is not is_dark

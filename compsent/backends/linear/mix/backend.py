@@ -61,6 +61,12 @@ class Mix(CrossEntropyEstimator):
         return Attribution(spans, self._by_class(shares), base)
 
     def details(self) -> dict[str, float | str]:
+        """Contexts are the words, phrases and pieces that have a weight. Opening and ending are
+        the weights of a text's first and last eighth, where 1 is average. Repeats is the weight of
+        a context's occurring again. The rest were chosen on training documents: c is the cost of a
+        training error, ratio the weight of each class's naive Bayes ratio, and the others the
+        weights of a word's piece and of a phrase beside a word.
+        """
         model, chosen = self._model, vars(self._settings) if self._settings else {}
         return {
             "contexts": len(model.terms.keys) + len(model.pieces.keys),
