@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from compsent.corpus import Corpus, read_corpus
-from compsent.errors import InputError
 from compsent.evaluation.compare import Evaluation, compare_backends
 from compsent.evaluation.entries import Backends, entries
 from compsent.evaluation.metrics import Scheme
@@ -17,8 +16,7 @@ from compsent.evaluation.saved import SavedModel, evaluate_models
 from compsent.files import PathLike, check_outputs
 from compsent.report import comparison, saved
 from compsent.report.page import outputs
-from compsent.storage import model_file
-from compsent.training.classifier import Classifier
+from compsent.storage.models import classifier_of
 from compsent.training.method import Method
 
 if TYPE_CHECKING:
@@ -159,9 +157,7 @@ def evaluate(
     given = {"model": model, "corpus": corpus, "against": against}
     paths = {name: os.fspath(d) for name, d in given.items() if isinstance(d, str | os.PathLike)}
     models = [
-        SavedModel(paths[name], model_file.load(paths[name]))
-        if name in paths
-        else SavedModel(name, _fitted(given[name]))
+        SavedModel(paths.get(name, name), classifier_of(given[name]))
         for name in ("model", "against")
         if given[name] is not None
     ]
@@ -176,12 +172,6 @@ def evaluate(
     arguments += _changed(evaluate, {"metric": metric, "all_rows": all_rows, "scheme": scheme})
     call = f"compsent.evaluate({', '.join(arguments)})"
     return ModelTest(found.judge, found.rows, call, [Path(p).absolute() for p in paths.values()])
-
-
-def _fitted(model: Any) -> Classifier:
-    if not isinstance(classifier := getattr(model, "classifier_", None), Classifier):
-        raise InputError(f"{model!r:.40} is neither a model file nor a fitted TextClassifier")
-    return classifier
 
 
 def _call(paths: dict[str, str], backends: Backends, tested: bool, options: dict[str, Any]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from compsent.corpus import stream_texts
-from compsent.serving.models import classifier_of
+from compsent.storage.models import classifier_of
 from compsent.training.class_contexts import ClassContexts
 
 

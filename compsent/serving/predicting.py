@@ -10,7 +10,7 @@ from compsent.files import PathLike, check_outputs
 from compsent.report.records import check_suffix
 from compsent.report.writing.blocks import Block, joined
 from compsent.serving.labelling import Labelling
-from compsent.serving.models import classifier_of
+from compsent.storage.models import classifier_of
 
 
 def predict(

@@ -161,6 +161,22 @@ def test_a_table_without_rows_keeps_its_header(suffix, topics, tmp_path):
     assert (list(frame), len(frame)) == (["id", "text", "label", "confidence"], 0)
 
 
+def test_abstentions_are_missing_and_several_labels_are_lists(demo, tmp_path):
+    texts, out = ["Superb, I love it, excellent", "好"], tmp_path / "out.parquet"
+    wary = compsent.TextClassifier("ppm", precision=0.9).fit(demo.texts, demo.labels)
+    compsent.predict(wary, texts, out, top=1)
+    assert pl.read_parquet(out)["label"].to_list() == ["pos", None]
+    compsent.predict(wary, texts, tmp_path / "out.csv", top=1)
+    assert (tmp_path / "out.csv").read_text().splitlines()[2].startswith(",0.5,neg,0.5,")
+
+    labels = [["fruit"], ["fruit", "metal"], ["metal"], []] * 8
+    known = [f"{' '.join(own)} and so on {n}" for n, own in enumerate(labels)]
+    several = compsent.TextClassifier().fit(known, labels)
+    compsent.predict(several, known[:4], out, keep="all")
+    assert pl.read_parquet(out)["labels"].to_list() == labels[:4]
+    assert "fruit" in compsent.explain(several, known)["fruit"][0]["context"]
+
+
 def test_workers_give_the_same_rows_in_order(topics, small_batches, monkeypatch):
     alone = compsent.predict(topics, TEXTS * 6, keep="all", top=2, jobs=1)
     monkeypatch.setattr(parallel, "_SECONDS_ALONE", 0)
