@@ -1,9 +1,9 @@
 """The experiments of both papers, each printed figure beside ours."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks import study_files
 from benchmarks.harness import COMPSENT, compare, peer, run
 from compsent.report.table import Column, Table
 
@@ -72,9 +72,9 @@ def polarity_accuracy(corpora: Path) -> Table:
     """The first paper's Tables 1 to 3, with notes on what does not reproduce."""
     rows: list[dict[str, Any]] = [{"method": title, "backend": b} for b, title in _METHODS.items()]
     columns, misses, leads = [Column("method", "method"), Column("backend", "backend")], [], []
+    found = study_files.accuracies("first_paper", corpora)
     for name, printed in _ACCURACY.items():
-        cost = compare(corpora / f"{name}.jsonl.gz", ",".join(_METHODS), "--protocol", "paper")
-        ours = {result["backend"]: 100 * result["accuracy"] for result in cost.json["results"]}
+        ours = {backend: found[backend][name] for backend in _METHODS}
         columns += [
             Column(f"{name}_paper", f"{name}: paper", "{:.2f}"),
             Column(name, "ours", "{:.2f}"),
@@ -143,16 +143,14 @@ def ratings(corpora: Path, scale: int) -> Table:
 
 def russian_peers(corpora: Path) -> Table:
     """Macro F, and accuracy in brackets, on the nine rating tasks."""
-
-    def rows() -> Iterator[dict[str, Any]]:
-        for name in ("movies", "books", "phones"):
-            for scale in (2, 3, 5):
-                found = {b: _rated(corpora, name, scale, b)["results"][0] for b in ("romip", "mix")}
-                found["word TF-IDF"] = peer(
-                    "word", corpora / f"russian/{name}.jsonl.gz", scale
-                ).json
-                cells = {k: f"{v['macro_f1']:.3f} ({v['accuracy']:.3f})" for k, v in found.items()}
-                yield {"task": f"{name}, {scale} classes", **cells}
-
+    found: dict[str, dict[str, Any]] = {}
+    for cell in study_files.cells("russian", corpora):
+        found.setdefault(cell["corpus"], {})[cell["backend"]] = cell["repetitions"][0]["metrics"]
+    rows = []
+    for task, own in found.items():
+        name, scale, _ = task.replace(",", "").split()
+        own["word TF-IDF"] = peer("word", corpora / f"russian/{name}.jsonl.gz", int(scale)).json
+        cells = {key: f"{v['macro_f1']:.3f} ({v['accuracy']:.3f})" for key, v in own.items()}
+        rows.append({"task": task, **cells})
     columns = [Column(key, key, "{}") for key in ("romip", "mix", "word TF-IDF")]
-    return Table([Column("task", "task"), *columns], list(rows()))
+    return Table([Column("task", "task"), *columns], rows)

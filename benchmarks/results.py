@@ -1,26 +1,41 @@
-"""Write docs/results.md: every accuracy figure, and the experiments of both papers."""
+"""Write the tables of docs/results.md: every accuracy figure, and both papers' experiments.
 
+Each table is written as soon as it is done. Studies resume from build/benchmarks/journal, and other
+commands from the file that BENCHMARK_JOURNAL names, if it is set.
+"""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from benchmarks import accuracy, harness, lexicon, papers
+from benchmarks import accuracy, harness, lexicon, papers, study_files
+from compsent.report.table import Table
 
-_COUNTING = ["c", "ck", "fk", "fk:count=documents", "ppm", "svm", "nbsvm"]
-_CODECS = ["ppmd", "zlib", "bz2", "lzma", "zstd", "brotli"]
+PAGE = Path("docs/results.md")
+
+
+TABLES: dict[str, Callable[[Path], Table | str]] = {
+    "peers": accuracy.against_peers,
+    "calibration": accuracy.calibration,
+    "counting": partial(study_files.by_backend, "counting"),
+    "codecs": partial(study_files.by_backend, "codecs"),
+    "polarity": papers.polarity_accuracy,
+    "strength": papers.strength,
+    "domains": papers.cross_domain,
+    **{f"ratings{scale}": partial(papers.ratings, scale=scale) for scale in (3, 2, 5)},
+    "russian": papers.russian_peers,
+    "lexicon": lexicon.precision_table,
+}
 
 if __name__ == "__main__":
-    corpora = harness.corpora_argument()
-    tables = {
-        "peers": accuracy.against_peers(corpora),
-        "calibration": accuracy.calibration(corpora),
-        "counting": accuracy.of_backends(corpora, _COUNTING, accuracy.CORPORA),
-        "codecs": accuracy.of_backends(
-            corpora, _CODECS, ["polarity", "amazon", "twitter", "trec", "r8", "imdb50k"]
-        ),
-        "polarity": papers.polarity_accuracy(corpora),
-        "strength": papers.strength(corpora),
-        "domains": papers.cross_domain(corpora),
-        **{f"ratings{scale}": papers.ratings(corpora, scale) for scale in (3, 2, 5)},
-        "russian": papers.russian_peers(corpora),
-        "lexicon": lexicon.precision_table(corpora),
-    }
-    harness.write_page(Path("docs/results.md"), {k: t.markdown() for k, t in tables.items()})
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder of corpora")
+    parser.add_argument("tables", nargs="*", help=f"all by default: {', '.join(TABLES)}")
+    arguments = parser.parse_args()
+    if unknown := sorted(set(arguments.tables) - set(TABLES)):
+        parser.error(f"there is no table {unknown[0]}")
+    for name in arguments.tables or TABLES:
+        table = TABLES[name](arguments.corpora)
+        harness.write_page(PAGE, {name: table if isinstance(table, str) else table.markdown()})
+        print(f"Wrote {name}.", flush=True)

@@ -34,7 +34,7 @@ def floating_table(
     heading, *body = (" & ".join(line) + r" \\" for line in lines)
     parts = [
         r"\begin{table}[htbp] % needs \usepackage{booktabs}",
-        r"\centering",
+        r"\centering\small\setlength{\tabcolsep}{4pt}",
         *([f"\\caption{{{escaped(caption)}}}"] if caption else []),
         f"\\begin{{tabular}}{{{alignment}}}",
         r"\toprule",

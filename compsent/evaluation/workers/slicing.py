@@ -13,6 +13,7 @@ from compsent.prepared import HeldOut
 # Characters x classes that a slice scores: enough to repay a task, few enough to share evenly.
 _SMALLEST_SLICE, _LARGEST_SLICE = 100_000, 2_000_000
 _USUALLY_HELD_OUT, _USUAL_CHARACTERS = 150, 60_000  # documents and characters: the greater
+_SMALL_CLASS = 16_000  # characters; past them scoring slows down, though less than in proportion
 
 
 def cut(whole: Task, lengths: Rows, *, slow: bool, wanted: int) -> list[Task]:
@@ -27,7 +28,7 @@ def cut(whole: Task, lengths: Rows, *, slow: bool, wanted: int) -> list[Task]:
     usual = max(_USUAL_CHARACTERS, _USUALLY_HELD_OUT * trained / len(whole.examples))
     held = min(trained, usual) if whole.held_out_share else 0
     size = min(max((held + tested) * classes / wanted, _SMALLEST_SLICE), _LARGEST_SLICE) / classes
-    cost = sqrt(trained * classes)  # of a character: it grows with the model, but less than that
+    cost = classes * sqrt(1 + trained / classes / _SMALL_CLASS)  # of scoring a character
     if held + tested <= 1.01 * size:
         return [replace(whole, effort=cost * (held + tested))]
     shares = ceil(held / size) if wanted > 1 else int(held > 0)
