@@ -62,6 +62,6 @@ def _whole(
     assert examples
     lengths = np.array([len(text) for text in take(experiment.texts, examples.rows)])
     held_outs = [unit.held_out for unit in units if unit.held_out]
-    stack, held_out = Stack.learn(members, examples, lengths, held_outs)
+    stack, held_out = Stack.learn(members, examples, lengths, held_outs, [u.details for u in units])
     scores = stack.margins(members, [unit.scores for unit in units], experiment.evidence[split])
     return Piece(scores, 0, held_out=held_out, details=stack.details(estimator.names))

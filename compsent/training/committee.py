@@ -164,7 +164,10 @@ class _PreparedMembers(Prepared[Any]):
         texts = committee.folded(take(self.texts, examples.rows))
         lengths = np.array([len(text) for text in texts])
         committee.classes, committee.alphabet = examples.classes, alphabet_of(texts)
-        committee.stack, held_out = Stack.learn(committee.members, examples, lengths, held_outs)
+        details = [member.estimator.details() for member in self._members]
+        committee.stack, held_out = Stack.learn(
+            committee.members, examples, lengths, held_outs, details
+        )
         return held_out
 
     def estimate(self, rows: Rows) -> Floats:

@@ -1,6 +1,6 @@
 """Stacking: a weight for each member of a committee, from the members' held-out scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Self
@@ -20,6 +20,7 @@ Members = Sequence[CrossEntropyEstimator]
 
 # Prior shares, beside 1 for a member of counts or code lengths. Few examples teach those least.
 _PRETRAINED_PRIOR, _DISCRIMINATIVE_PRIOR = 12.0, 3.0
+_LEAST_PRIOR = 0.3
 # Errors in the weights cost more where they favour the weaker member, so lean to the stronger.
 _SHARPENING = 1.5
 
@@ -35,9 +36,17 @@ class Stack:
 
     @classmethod
     def learn(
-        cls, members: Members, examples: Examples, lengths: Rows, held_outs: Sequence[HeldOut]
+        cls,
+        members: Members,
+        examples: Examples,
+        lengths: Rows,
+        held_outs: Sequence[HeldOut],
+        details: Sequence[Mapping[str, float | str]],
     ) -> tuple[Self, HeldOut]:
-        """Also gives the committee's own held-out scores. `lengths` are of the examples' texts."""
+        """Also gives the committee's own held-out scores.
+
+        `lengths` are those of the examples' texts, and `details` those of the members' fits.
+        """
         several_labels = examples.memberships is not None
         decisions = [
             None
@@ -54,7 +63,7 @@ class Stack:
         centred = logits - logits.sum(axis=0) / max(1, len(logits))
         spreads = np.sqrt((centred**2).sum(axis=(0, 1)) / max(1, centred[..., 0].size))
         spreads[spreads < 1e-9] = 1
-        prior = np.array([_prior(member) for member in members])
+        prior = np.array(list(map(_prior, members, details)))
         found = learn_weights(centred / spreads, examples, positions, prior / prior.sum())
         shares = found**_SHARPENING / (found**_SHARPENING).sum()
         weights = found.sum() * shares / spreads
@@ -85,9 +94,9 @@ class Stack:
         return {f"share_of_{name}": share for name, share in shares}
 
 
-def _prior(member: CrossEntropyEstimator) -> float:
-    if member.pretrained:
-        return _PRETRAINED_PRIOR
+def _prior(member: CrossEntropyEstimator, details: Mapping[str, float | str]) -> float:
+    if member.pretrained:  # which is worth little in a language that it cannot read
+        return max(_LEAST_PRIOR, _PRETRAINED_PRIOR * float(details.get("familiarity", 1)) ** 3)
     return _DISCRIMINATIVE_PRIOR if member.discriminative else 1.0
 
 

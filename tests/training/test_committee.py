@@ -20,7 +20,7 @@ class Margins(Words):
     discriminative = True
 
 
-def stack_of(strengths, documents, *, several_labels=False):
+def stack_of(strengths, documents, *, several_labels=False, first=None):
     """Members whose margins are the truth times their strengths, plus noise."""
     rng, rows = np.random.default_rng(0), np.arange(documents)
     examples = Examples(rows, rows % 3, list("abc"), rows)
@@ -29,7 +29,9 @@ def stack_of(strengths, documents, *, several_labels=False):
         truth = rng.random(truth.shape) < 0.3
         examples = replace(examples, memberships=truth)
     held_outs = [HeldOut(rows, s * (truth - 0.5) + rng.normal(size=truth.shape)) for s in strengths]
-    return Stack.learn([Margins() for _ in strengths], examples, rows + 1, held_outs)[0]
+    members = [Margins() for _ in strengths]
+    members[0].pretrained = first is not None
+    return Stack.learn(members, examples, rows + 1, held_outs, [first or {}] * len(members))[0]
 
 
 @pytest.mark.parametrize("several_labels", [False, True])
@@ -42,6 +44,11 @@ def test_weights_approach_the_best_ones_sharpened(several_labels):
 def test_few_documents_leave_the_weights_near_their_prior():
     assert 0.15 < stack_of([2, 0], 3).shares[1] < 0.6
     assert stack_of([2, 0], 600).shares[1] < 0.05
+
+
+def test_a_pretrained_member_is_favoured_if_it_can_read_the_text():
+    assert stack_of([1, 1], 3, first={}).shares[0] > 0.7
+    assert stack_of([1, 1], 3, first={"familiarity": 0.2}).shares[0] < 0.3
 
 
 def test_specs_join_with_a_plus():

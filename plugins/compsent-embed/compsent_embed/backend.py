@@ -21,6 +21,7 @@ from compsent_embed.ridge import KernelRidge, Regression
 
 DEFAULT_MODEL = "intfloat/e5-small-v2"
 _STEP = 32  # texts a thread, between reports of progress
+_FAMILIAR = 0.75  # of the letters; a language that the encoder knows has more
 _MOST_PARTS = 64  # of an explanation
 _EXPLAINING = 2**16  # characters that an explanation may embed, about
 _WORD = re.compile(r"[^\W\u2e80-\u9fff]+(?:['’]\w+)?|\S")  # or a sign, or a CJK character
@@ -47,10 +48,20 @@ class EmbedEstimator(CrossEntropyEstimator):
 
     weights: Checkpoint
     scorer: KernelRidge
+    familiarity = 1.0
 
     def learn(self, texts: Sequence[str], targets: Rows) -> None:
         self.weights = Checkpoint.find(self.model, FILES)
         self.scorer = self.regression(texts, self.embed(texts, keep=True), targets).solve()
+        self.judge_language(texts)
+
+    def judge_language(self, texts: Sequence[str]) -> None:
+        sample = take(texts, np.argsort(checksums(texts))[:50])
+        self.familiarity = round(self.encoder.familiarity([text[:200] for text in sample]), 2)
+
+    def details(self) -> dict[str, float | str]:
+        """familiarity: the share of the training text that the encoder can read, if it is low."""
+        return {"familiarity": self.familiarity} if self.familiarity < _FAMILIAR else {}
 
     def regression(
         self, texts: Sequence[str], vectors: Vectors, targets: Rows, memberships: Mask | None = None
@@ -149,6 +160,7 @@ class _KeptVectors(Prepared[Any]):
         texts, vectors = take(self.texts, examples.rows), self._of(examples.rows)
         regression = estimator.regression(texts, vectors, examples.targets, examples.memberships)
         estimator.scorer = regression.solve()
+        estimator.judge_language(texts)
         scores = [regression.solve(p.removed).predict(vectors[p.scored]) for p in plan.parts]
         return np.concatenate([np.empty((0, len(examples.classes))), *scores])
 

@@ -1,7 +1,8 @@
 """A sentence encoder on ONNX Runtime."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import ceil
 from typing import Any
@@ -22,6 +23,7 @@ FILES = ModelFiles(
 )
 _VERSION = 1  # raise it when a text's vector changes, or cached ones would be reused
 _LONGEST_WINDOW = 256  # tokens; sentence encoders are seldom trained on more
+_UNFAMILIAR = re.compile(r"\[UNK]|<unk>|(##|▁)?[^\u2e80-\U0010ffff]")  # a lone letter, but not CJK
 
 
 class Encoder:
@@ -58,6 +60,18 @@ class Encoder:
         """A lone surrogate is read as a question mark."""
         readable = text.encode(errors="replace").decode()
         return list(self._tokenizer.encode(readable, add_special_tokens=False).ids)
+
+    def familiarity(self, texts: Sequence[str]) -> float:
+        """The share of the letters that the vocabulary neither lacks nor has to spell out."""
+        readable = [text.encode(errors="replace").decode() for text in texts]
+        known = 0
+        for text in readable:
+            found = self._tokenizer.encode(text, add_special_tokens=False)
+            spans = zip(found.tokens, found.offsets, strict=True)
+            pieces = {span for token, span in spans if not _UNFAMILIAR.fullmatch(token)}
+            known += sum(sum(map(str.isalpha, text[start:end])) for start, end in pieces)
+        letters = sum(map(str.isalpha, "".join(readable)))
+        return min(1, known / letters) if letters else 1
 
     def embed(self, text: str) -> Vectors:
         """The mean over all the text's windows, at unit length."""

@@ -167,3 +167,12 @@ def test_the_command_says_what_it_downloads_and_needs_no_torch(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert f"Downloading the model {ONNX_MODEL} (24 MB)" in done.stderr
+
+
+def test_it_says_when_it_cannot_read_the_language():
+    def details(*texts):
+        return compsent.create("embed").fit(texts, "ab").details()
+
+    assert details(*TEXTS[:2]) == {}
+    assert details("Отличный телефон", "Ужасная батарея")["familiarity"] < 0.3
+    assert details("酒店很干净", "隔音糟糕")["familiarity"] < 0.5
