@@ -45,22 +45,32 @@ class _Spacing(dict[int, str]):
 
 
 _SPACING = _Spacing()
+_ASCII_SPACING = bytes(ord(_SPACING[code]) for code in range(128)).ljust(256)
 
 
 def plain_words(text: str) -> bytes:
     """The text's words in lower case, between spaces, less the mark of a retweet."""
     retweet = _RETWEET.match(text)
-    return text[retweet.end() if retweet else 0 :].translate(_SPACING).encode()
+    if retweet:
+        text = text[retweet.end() :]
+    if text.isascii():  # as bytes, several times faster
+        return text.encode().translate(_ASCII_SPACING)
+    return text.translate(_SPACING).encode()
 
 
 def are_near(one: str, other: str) -> bool:
     """Whether one text is the other with a few words added or, if both are long, replaced."""
-    pairs = (set(pairwise(plain_words(text).split())) for text in (one, other))
-    shorter, longer = sorted(pairs, key=len)
+    shorter, longer = _pairs(one), _pairs(other)
+    if len(shorter) > len(longer):
+        shorter, longer = longer, shorter
     shared = len(shorter & longer)
     if shared >= _MANY_PAIRS:
         return shared >= 0.75 * len(shorter) and shared >= 0.5 * len(longer)
     return shared == len(shorter) >= _FEWEST_WORDS - 1 and shared >= 0.65 * len(longer)
+
+
+def _pairs(text: str) -> set[tuple[bytes, bytes]]:
+    return set(pairwise(plain_words(text).split()))
 
 
 def signatures(texts: Sequence[bytes]) -> Signatures:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from compsent.arrays import Floats, Rows
-from compsent.training.scores import softmax
 
 _PRECISIONS = np.array([0.5, 0.2]) ** -2  # of the normal priors of an intercept and a slope
 _LEAST_SLOPE = 0.05
@@ -19,16 +18,16 @@ def calibrated(logits: Floats, calibration: Floats) -> Floats:
 
     `calibration` has an intercept and a slope for each class. The winner stays ahead.
     """
-    best, log_odds, others = _winners(logits)
+    best, lead, odds = _winners(logits)
+    rest = odds.sum(axis=1)
     intercepts, slopes = calibration[best].T
-    top = logits.max(axis=1)
-    runner_up = others.max(axis=1)
     # The floor keeps a little of the winner's lead, and so the order of the texts that reach it.
-    floor = runner_up + 1e-3 * (top - runner_up)
-    others[np.arange(len(best)), best] = np.maximum(
-        top + intercepts + (slopes - 1) * log_odds, floor
-    )
-    return softmax(others)
+    lead = np.maximum(lead + intercepts + (slopes - 1) * (lead - np.log(rest)), 1e-3 * lead)
+    behind = np.exp(-lead)  # the runner-up's odds against the winner
+    top = 1 / (1 + rest * behind)
+    odds *= (top * behind)[:, None]
+    odds[np.arange(len(best)), best] = top
+    return odds
 
 
 def learn_calibration(logits: Floats, truth: Rows, counts: Floats, prior: Floats) -> Floats:
@@ -37,7 +36,8 @@ def learn_calibration(logits: Floats, truth: Rows, counts: Floats, prior: Floats
     A rare class seldom wins, and the odds that suit the others overrate it, so its slope is
     expected to be lower.
     """
-    best, log_odds, _ = _winners(logits)
+    best, lead, odds = _winners(logits)
+    log_odds = lead - np.log(odds.sum(axis=1))
     right = ((best == truth) * counts.sum() + 1) / (counts.sum() + 2)  # Platt's smoothed targets
     inputs = np.column_stack([np.ones(len(best)), log_odds])
     expected = no_calibration(len(prior))
@@ -59,7 +59,9 @@ def learn_calibration(logits: Floats, truth: Rows, counts: Floats, prior: Floats
 
 
 def _winners(logits: Floats) -> tuple[Rows, Floats, Floats]:
-    """Each row's best class, its log odds, and the logits with that class at minus infinity."""
-    best, others = logits.argmax(axis=1), logits.copy()
-    others[np.arange(len(best)), best] = -np.inf
-    return best, logits.max(axis=1) - np.logaddexp.reduce(others, axis=1), others
+    """Each row's best class, its lead, and the other classes' odds against the runner-up."""
+    rows, best, others = np.arange(len(logits)), logits.argmax(axis=1), logits.copy()
+    others[rows, best] = -np.inf
+    runner_up = others[rows, others.argmax(axis=1)]  # quicker than `max`, along short rows
+    others -= runner_up[:, None]
+    return best, logits[rows, best] - runner_up, np.exp(others, out=others)

@@ -12,13 +12,19 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
+def spread(values: Floats) -> Floats:
+    """`np.ptp` of each row, which is several times slower along short rows."""
+    rows = np.arange(len(values))
+    return np.asarray(values[rows, values.argmax(axis=1)] - values[rows, values.argmin(axis=1)])
+
+
 def support(estimator: CrossEntropyEstimator, scores: Floats, smoothing: float = 0) -> Floats:
     """How far each class stands above the average one, on a scale that fits any document."""
     if not estimator.discriminative:
         roots = np.sign(scores) * np.sqrt(np.abs(scores))  # which even out the noise of counts
         scores = _shares(roots, smoothing)
-    centred = scores - scores.mean(axis=1, keepdims=True)
-    centred[np.ptp(scores, axis=1) == 0] = 0  # exactly, whatever the mean's rounding
+    centred = scores - scores[:, :1]  # so that a tie is exactly 0, whatever the mean's rounding
+    centred -= centred.sum(axis=1, keepdims=True) / scores.shape[1]
     return np.asarray(centred if estimator.higher_is_better else -centred)
 
 

@@ -9,7 +9,7 @@ from compsent.arrays import Floats, Mask, Rows
 from compsent.estimator import CrossEntropyEstimator
 from compsent.training.calibration import calibrated, no_calibration
 from compsent.training.evidence import Evidence
-from compsent.training.scores import support
+from compsent.training.scores import spread, support
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,19 @@ class ClassLogistic:
     def leads(self, estimator: CrossEntropyEstimator, scores: Floats, lengths: Rows) -> Floats:
         """Each class's support less its bias, which counts for more in a longer text."""
         leads = support(estimator, scores, self.smoothing) - self.bias
-        leads *= length_factor(lengths, self.typical_length)
+        if self.typical_length:
+            leads *= length_factor(lengths, self.typical_length)
         if self.widest:
-            gaps = np.ptp(leads, axis=1, keepdims=True).clip(min=1e-300) / self.widest
+            gaps = np.maximum(spread(leads), 1e-300)[:, None] / self.widest
             leads *= np.tanh(gaps) / gaps
         return leads
 
     def logits(self, estimator: CrossEntropyEstimator, scores: Floats, lengths: Rows) -> Floats:
-        by_length = length_factor(lengths, self.typical_length) * self.length_weights
-        return self.slope * self.leads(estimator, scores, lengths) + by_length + self.intercepts
+        factor = length_factor(lengths, self.typical_length) if self.typical_length else 1
+        logits = self.leads(estimator, scores, lengths)
+        logits *= self.slope
+        logits += factor * self.length_weights + self.intercepts
+        return logits
 
     def probabilities(
         self, estimator: CrossEntropyEstimator, scores: Floats, evidence: Evidence
@@ -58,12 +62,14 @@ class ClassLogistic:
         if self.literal:
             trust = trust.clip(min=0.01)
         fallback = 1 / len(self.prior) if self.literal else self.prior
-        return np.asarray(trust * chances + (1 - trust) * fallback)
+        chances *= trust
+        chances += (1 - trust) * fallback
+        return chances
 
     def are_silent(self, scores: Floats, lengths: Rows) -> Mask:
         """Scores of 0, or a short text's tie. Another tie speaks against the greater bias."""
-        short_tie = (np.ptp(scores, axis=1) == 0) & (lengths < self.typical_length / 2)
-        return np.asarray(short_tie | ~scores.any(axis=1))
+        is_short = lengths < self.typical_length / 2
+        return np.asarray((spread(scores) == 0) & (is_short | (scores[:, 0] == 0)))
 
 
 def length_factor(lengths: Rows, typical: float) -> Floats:

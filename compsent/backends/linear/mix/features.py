@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Mask, Rows
 from compsent.backends.counts.index import Index
 from compsent.backends.counts.keys import BASE, KEY_MASK, Keys, Spans, code_points, find, scramble
 from compsent.backends.counts.segments import offsets_of, runs, slices
@@ -26,7 +26,7 @@ Singles = NDArray[np.float32]
 PARTS = 8
 MOST_OCCURRENCES = 32  # a context counts no more for occurring more often than this
 
-_BATCH = 2**16  # characters; a batch then has fewer documents, and words, than 16 bits can number
+_BATCH = 2**17  # characters; a batch then has fewer documents, and words, than 16 bits can number
 _PART_BITS, _OWNER_MASK = 3, 2**16 - 1
 _SHORT_KEY = np.array(2**64 - 2**19, dtype=np.uint64)
 _BASE = np.array(BASE, dtype=np.uint64)
@@ -60,6 +60,12 @@ class Usages:
         keys = ascending[starts] & _SHORT_KEY
         firsts, holders = runs(keys)
         return cls(keys[firsts], holders, pairs[starts] & _OWNER_MASK, usages, documents)
+
+    def keeping(self, wanted: Mask) -> Self:
+        """Only these contexts."""
+        entries = wanted.repeat(self.holders).nonzero()[0]
+        contexts = self.keys[wanted], self.holders[wanted]
+        return type(self)(*contexts, self.owners[entries], self.usages[entries], self.documents)
 
     def times(self, by_entry: Floats, by_context: Floats) -> Floats:
         """For each document, the sum of its contexts' rows, each times its entry's value."""

@@ -23,7 +23,7 @@ from compsent.backends.linear.mix.features import (
 from compsent.backends.linear.mix.weights import Weights
 
 _PIECES_IN_A_WORD = 32
-_WIDE = 256  # columns, past which batches shrink so that their weights stay in the cache
+_WIDE = 100  # columns, past which batches shrink so that their weights stay in the cache
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,14 @@ class Model:
         reading = Batch.of([text], self.longest_phrase)
         usages, worths, levels, size = self._weigh(reading)
         contexts = find(usages.keys, keys_of(np.concatenate([reading.words, reading.phrases])))
+        spans, contexts = (
+            _spans(reading, self.longest_phrase)[contexts >= 0],
+            contexts[contexts >= 0],
+        )
         each = worths / np.bincount(contexts) / size
         shares = (levels * self.steps * each[:, None])[contexts]
         counted = shares.any(axis=1)
-        return _spans(reading, self.longest_phrase)[counted], shares[counted]
+        return spans[counted], shares[counted]
 
     def pruned(self, share: float) -> Self:
         """With this share of the weights: those that matter most."""
@@ -103,16 +107,17 @@ class Model:
         """The batch's usages and their worths, its contexts' levels, and each text's size.
 
         A new word gets the weights of its pieces. It adds to the size like any other, or like
-        several if it is very long, so nonsense dilutes the evidence.
+        several if it is very long, so nonsense dilutes the evidence. Phrases add nothing to it.
         """
-        usages = reading.usages()
+        usages, words = reading.usages(), keys_of(reading.words)
+        words.sort()  # which speeds up the search
+        is_word = np.zeros(len(usages.keys), dtype=bool)
+        is_word[usages.keys.searchsorted(words)] = True
         positions = find(self.terms.keys, usages.keys)
-        levels = self.terms.rows(positions)
-        bulks = np.zeros(len(positions))  # phrases add nothing to the size
-        words = keys_of(reading.words)
-        words.sort()
-        bulks[usages.keys.searchsorted(words)] = 1
-        new = (bulks * positions < 0).nonzero()[0]
+        wanted = is_word | (positions >= 0)
+        usages, positions = usages.keeping(wanted), positions[wanted]
+        levels, bulks = self.terms.rows(positions), is_word[wanted].astype(float)
+        new = (positions < 0).nonzero()[0]
         if len(new):
             levels[new], bulks[new] = self._weigh_new(reading.spell(usages.keys[new]))
         worths = self._worths[usages.usages]

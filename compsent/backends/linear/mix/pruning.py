@@ -8,8 +8,8 @@ from compsent.backends.linear.mix.features import Singles
 from compsent.backends.linear.mix.weights import Cells, Weights
 
 _LEVELS = 1000  # from 0 to the largest weight of the columns that are fitted together
-_CELLS_PER_ENTRY = 12  # a class keeps this many weights for each word or phrase of its documents
-_FEWEST_CELLS = 2048  # and this many besides
+_CELLS_PER_ENTRY = 8  # a class keeps this many weights for each word or phrase of its documents
+_FEWEST_CELLS = 1024  # and this many besides
 _SAMPLE = 2**16  # cells, from which to judge how many pass a threshold
 _REACH_POWER = 0.25
 _PIECE_REACH = 0.25  # pieces serve new words alone

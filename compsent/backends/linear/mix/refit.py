@@ -6,8 +6,10 @@ from compsent.arrays import Floats, Rows
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.emphasis import Emphasis
 from compsent.backends.linear.mix.features import Singles
-from compsent.backends.linear.mix.machines import Labels, Machines, Matrices
+from compsent.backends.linear.mix.labels import Labels
+from compsent.backends.linear.mix.matrices import Matrices
 from compsent.backends.linear.mix.settings import Settings
+from compsent.backends.linear.mix.working_sets import machines_for
 from compsent.examples import Examples
 
 
@@ -28,6 +30,6 @@ class Refit:
             training = Matrices(self.training, emphasis)
             self._matrices = training, Matrices(self._scored, emphasis, training.padding)
         training, scored = self._matrices
-        fitted = Machines(training, self.labels, settings).fit(tolerance, start)
+        fitted = machines_for(training, self.labels, settings).fit(tolerance, start)
         groups = [scored.margins(self.training, tables) for _, tables in fitted]
         return np.asarray(np.hstack(groups) + self.labels.score_intercepts)

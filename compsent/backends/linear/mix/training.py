@@ -9,16 +9,18 @@ from compsent.arrays import Floats
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.emphasis import EVEN, learn_emphasis
 from compsent.backends.linear.mix.features import Singles
-from compsent.backends.linear.mix.machines import Labels, Machines, Matrices
+from compsent.backends.linear.mix.labels import Labels
+from compsent.backends.linear.mix.matrices import Matrices
 from compsent.backends.linear.mix.model import Model
 from compsent.backends.linear.mix.pruning import Collector
 from compsent.backends.linear.mix.refit import Refit
 from compsent.backends.linear.mix.tuning import choose_settings
+from compsent.backends.linear.mix.working_sets import machines_for
 from compsent.examples import Examples
 from compsent.holding_out import Part
 
 _TOLERANCE = 0.1
-_HELD_OUT_TOLERANCE = 0.3
+_HELD_OUT_TOLERANCE = 0.5
 
 
 class Fit:
@@ -38,7 +40,7 @@ class Fit:
             learn_emphasis(documents.words, labels.members) if self.settings.emphasis else EVEN
         )
         matrices = Matrices(documents, self._emphasis)
-        machines = Machines(matrices, labels, self.settings)
+        machines = machines_for(matrices, labels, self.settings)
         collector = Collector(documents, [holders.overall for holders in labels.holders])
         words, phrases, _ = labels.holders
         entries: Singles = words.by_class.sum(axis=1) + phrases.by_class.sum(axis=1)

@@ -8,15 +8,15 @@ import numpy as np
 from compsent.arrays import Floats, Mask, Rows
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.emphasis import EVEN, learn_emphasis
+from compsent.backends.linear.mix.labels import members_of
 from compsent.backends.linear.mix.losses import log_losses
-from compsent.backends.linear.mix.machines import members_of
 from compsent.backends.linear.mix.refit import Refit
 from compsent.backends.linear.mix.settings import Settings
 from compsent.examples import Examples
 from compsent.holding_out import queue_places
 
-_MOST_COLUMNS = 48
-_WORK = 4_000_000  # for each candidate: the entries that it learns from, times the columns
+_MOST_COLUMNS = 32
+_WORK = 3_000_000  # for each candidate: the entries that it learns from, times the columns
 _LEAST_COLUMNS = 12  # fewer take about as long
 _ENTRIES_IN_A_ROW = 10  # what a document costs besides its entries
 _FOLDS = 3
@@ -28,8 +28,7 @@ class Validation:
 
     def __init__(self, documents: Documents, examples: Examples, texts: Sequence[str]) -> None:
         positions, examples = _largest_classes(examples)
-        entries = (documents.entries[positions] + _ENTRIES_IN_A_ROW).sum()
-        affordable = _WORK / (entries * max(len(examples.classes), _LEAST_COLUMNS))
+        affordable = _affordable(documents, positions, len(examples.classes))
         splits = [
             (np.flatnonzero(learnt), np.flatnonzero(scored))
             for learnt, scored in _splits(queue_places(examples, texts), affordable)
@@ -57,6 +56,18 @@ class Validation:
         ]
         losses = log_losses(np.concatenate(margins), self._members, several=self._several)
         return np.asarray(np.bincount(self._groups, losses), dtype=float)
+
+
+def _affordable(documents: Documents, positions: Rows, classes: int) -> float:
+    """The share of these documents that a candidate can learn from, or how many times over."""
+    by_document = documents.entries + _ENTRIES_IN_A_ROW
+    entries, allowed = by_document[positions].sum(), _WORK / max(classes, _LEAST_COLUMNS)
+    # By Heaps' law, the words that need pieces grow as the square root of the text.
+    pieces = len(documents.pieces.contexts) * np.sqrt(entries / by_document.sum())
+    if allowed >= entries + pieces:
+        return float(allowed / (entries + pieces))
+    root = (np.sqrt(pieces**2 + 4 * entries * allowed) - pieces) / (2 * entries)
+    return float(root**2)  # at which `entries * share + pieces * sqrt(share)` is allowed
 
 
 def _splits(places: Floats, affordable: float) -> list[tuple[Mask, Mask]]:

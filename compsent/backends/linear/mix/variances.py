@@ -1,12 +1,12 @@
 """Each weight's prior variance: rare and one-sided contexts may take large weights cheaply."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from compsent.arrays import Mask
+from compsent.arrays import Mask, Rows
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.features import Singles
 
@@ -46,12 +46,25 @@ class Holders:
 
         `ratio` is the weight of a class's own naive Bayes ratio, against the strongest class's.
         """
-        scales = (self.rarity * self.strongest ** (1 - ratio))[:, None]
-        if ratio:
-            inside = self.by_class[columns].T.toarray(order="C")
-            odds = (inside + 1) / (self.overall[:, None] - inside + 1) * self.balances[columns]
-            scales = scales * _scale(np.asarray(odds)) ** ratio
-        return np.asarray(scales * scales)
+        if not ratio:
+            return np.asarray((self.rarity * self.strongest)[:, None] ** 2)
+        inside = self.by_class[columns].T.toarray(order="C")
+        return self._variances(np.s_[:, None], inside, self.balances[columns], ratio)
+
+    def variances_at(self, columns: slice, ratio: float, cells: tuple[Rows, Rows]) -> Singles:
+        """`variances(columns, ratio)[cells]`, without working out the others."""
+        contexts, classes = cells
+        if not ratio:
+            return self.variances(columns, ratio)[contexts, 0]
+        inside = self.by_class[columns].toarray()[classes, contexts]
+        return self._variances(contexts, inside, self.balances[columns][classes], ratio)
+
+    def _variances(self, at: Any, inside: Singles, balances: Singles, ratio: float) -> Singles:
+        own = _scale((inside + 1) / (self.overall[at] - inside + 1) * balances)
+        if ratio < 1:
+            own = own**ratio * self.strongest[at] ** (1 - ratio)
+        own *= self.rarity[at]
+        return np.asarray(own * own)
 
     def typical_variances(self, ratio: float) -> Singles:
         """Each context's mean variance in a sample of the columns."""

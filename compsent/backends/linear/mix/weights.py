@@ -38,12 +38,16 @@ class Weights:
         kept = np.flatnonzero(sizes)
         kept = kept[keys[kept].argsort(kind="stable")]
         numbers = np.empty(len(keys), dtype=np.intp)
-        numbers[kept] = np.arange(len(kept)) * width
+        numbers[kept] = np.arange(len(kept)) << (shift := width.bit_length())
         # One plain sort, of each cell's place above its level, is faster than an indirect one.
-        packed = (numbers[contexts] + columns) << _LEVEL_BITS | levels + MOST_LEVELS
+        packed = numbers.take(contexts)
+        packed |= columns
+        packed <<= _LEVEL_BITS
+        packed |= levels + MOST_LEVELS
         packed.sort()
-        columns = ((packed >> _LEVEL_BITS) % width).astype(np.int32)
-        levels = (packed & 2**_LEVEL_BITS - 1).astype(np.int32) - MOST_LEVELS
+        levels = (packed.astype(np.int32) & 2**_LEVEL_BITS - 1) - MOST_LEVELS
+        packed >>= _LEVEL_BITS
+        columns = packed.astype(np.int32) & 2**shift - 1
         return cls(keys[kept], np.append(sizes[kept], 0), columns, levels, width, reach[kept])
 
     @cached_property
