@@ -29,6 +29,17 @@ def tfidf(**options: Any) -> Any:
     return make_pipeline(TfidfVectorizer(sublinear_tf=True, **options), LinearSVC(random_state=0))
 
 
+def both_tfidf() -> Any:
+    """Word pairs and character n-grams side by side: the strongest plain scikit-learn recipe."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline, make_union
+    from sklearn.svm import LinearSVC
+
+    words = TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2))
+    characters = TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(2, 5))
+    return make_pipeline(make_union(words, characters), LinearSVC(random_state=0))
+
+
 class Nbsvm:
     """Wang and Manning (2012) on scikit-learn, one class against the rest."""
 
@@ -58,6 +69,9 @@ class Nbsvm:
 class FastText:
     """fastText (`pip install fasttext-wheel`) with word pairs, on shuffled rows."""
 
+    def __init__(self, **options: int) -> None:
+        self.options = {"epoch": 25, "lr": 1.0, "wordNgrams": 2, "dim": 10} | options
+
     def fit(self, texts: list[str], labels: list[str]) -> Self:
         import fasttext
 
@@ -65,9 +79,7 @@ class FastText:
         with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
             file.writelines(f"__label__{labels[i]} {self._line(texts[i])}\n" for i in order)
             file.flush()
-            self.model = fasttext.train_supervised(
-                file.name, epoch=25, lr=1.0, wordNgrams=2, dim=10, thread=1, verbose=0
-            )
+            self.model = fasttext.train_supervised(file.name, thread=1, verbose=0, **self.options)
         return self
 
     def predict(self, texts: list[str]) -> list[str]:
@@ -82,10 +94,17 @@ class FastText:
 PEERS: dict[str, Any] = {
     "word": tfidf,
     "char": lambda: tfidf(analyzer="char_wb", ngram_range=(2, 5)),
+    "both": both_tfidf,
     "nbsvm": Nbsvm,
     "fasttext": FastText,
 }
-TITLES = {"word": "word TF-IDF", "char": "char TF-IDF", "nbsvm": "NBSVM", "fasttext": "fastText"}
+TITLES = {
+    "word": "word TF-IDF",
+    "char": "char TF-IDF",
+    "both": "both TF-IDF",
+    "nbsvm": "NBSVM",
+    "fasttext": "fastText",
+}
 
 
 def read(path: Path) -> list[dict[str, Any]]:
@@ -111,6 +130,8 @@ def evaluate(peer: str, path: str, scale: str | None = None) -> dict[str, float]
     """Pooled accuracy and macro F."""
     rows = read(Path(path))
     texts = np.array([row["text"] for row in rows], dtype=object)
+    if "labels" in rows[0]:
+        return _several_labels(peer, texts, rows)
     labels = np.array(_labels(rows, scale))
     predicted, tested = labels.copy(), np.zeros(len(rows), dtype=bool)
     for test in _test_masks(rows):
@@ -123,6 +144,23 @@ def evaluate(peer: str, path: str, scale: str | None = None) -> dict[str, float]
         for c in {*truth}
     ]
     return {"accuracy": float(np.mean(truth == said)), "macro_f1": float(np.mean(f))}
+
+
+def _several_labels(peer: str, texts: Any, rows: list[dict[str, Any]]) -> dict[str, float]:
+    """Pooled micro and macro F of a scikit-learn peer, with one label against the rest."""
+    from sklearn.metrics import f1_score
+    from sklearn.multiclass import OneVsRestClassifier
+    from sklearn.preprocessing import MultiLabelBinarizer
+
+    labels = MultiLabelBinarizer().fit_transform([row["labels"] for row in rows])
+    truth, said = [], []
+    for test in _test_masks(rows):
+        model = PEERS[peer]()
+        model.steps[-1] = "svm", OneVsRestClassifier(model[-1])
+        truth.append(labels[test])
+        said.append(model.fit(texts[~test], labels[~test]).predict(texts[test]))
+    pooled = np.vstack(truth), np.vstack(said)
+    return {f"{mean}_f1": float(f1_score(*pooled, average=mean)) for mean in ("micro", "macro")}
 
 
 if __name__ == "__main__":

@@ -49,10 +49,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         positive: object = None,
         metric: str | None = None,
         precision: float | None = None,
+        max_size: int | str | None = None,
     ) -> None:
         self.backend, self.protocol, self.rule, self.positive = backend, protocol, rule, positive
         self.clean, self.copies, self.case = clean, copies, case
-        self.metric, self.precision = metric, precision
+        self.metric, self.precision, self.max_size = metric, precision, max_size
 
     def fit(self, X: Iterable[str], y: Iterable[Any], groups: Iterable[Any] | None = None) -> Self:
         """Learn from texts and their labels. Documents of one group are held out together.
@@ -61,13 +62,19 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         given = Targets.read(y)
         options = {k: v for k, v in self.get_params(deep=False).items() if k != "backend"}
+        budget = model_file.budget_of(
+            options.pop("max_size"), indicator_columns=given.indicator_columns
+        )
         method = Method.named(**options)
         # Ensembles and cross_val_predict fit on labels that they have encoded as 0 and 1.
         classes = set(each_label(given.labels))
         if classes == {0, 1} and str(self.positive) not in map(str, classes):
             method = replace(method, positive=None)
         names = None if groups is None else [spell(group) for group in groups]
-        trained = Classifier.train(self._estimator(), _texts(X), given.labels, method, names)
+        trained = Classifier.train(
+            self._estimator(), _texts(X), given.labels, method, names, budget=budget
+        )
+        self.pruning_cost_ = trained.pruning_cost
         self.classifier_ = replace(trained, indicator_columns=given.indicator_columns)
         self.classes_ = np.array(_classes(self.classifier_), dtype=given.dtype)
         return self

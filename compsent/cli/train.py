@@ -14,6 +14,7 @@ from compsent.files import check_outputs
 
 if TYPE_CHECKING:
     from compsent.training.abstention import Outlook
+    from compsent.training.budget import PruningCost
 
 
 @with_groups
@@ -37,6 +38,10 @@ def train(
         float | None,
         typer.Option(metavar="P", help="Abstain as needed for this share of labels to be right."),
     ] = None,
+    max_size: Annotated[
+        str | None,
+        typer.Option(metavar="SIZE", help="Prune the model until its file fits, such as 750k."),
+    ] = None,
     reading: Reading,
     all_rows: Annotated[
         bool, typer.Option("--all-rows", help="Also learn from the test rows of the data's split.")
@@ -56,14 +61,25 @@ def train(
     if not all_rows and len(trained := corpus.side("train")) < len(corpus):
         note(f"Leaving out {len(corpus) - len(trained):,} test rows; --all-rows keeps them.")
         corpus = trained
+    budget = model_file.budget_of(max_size, text_columns=corpus.text_columns)
     with blaming(backend), timed_training(entry, corpus.texts, corpus.labels):
         classifier = Classifier.train(
-            entry.estimator, corpus.texts, corpus.labels, method, corpus.groups, entry.rivals
+            entry.estimator,
+            corpus.texts,
+            corpus.labels,
+            method,
+            corpus.groups,
+            entry.rivals,
+            budget,
         )
     estimator = classifier.estimator
     model_file.save(replace(classifier, text_columns=corpus.text_columns), output)
     if chosen := summarise([entry.details(estimator, estimator.details())], estimator.options):
         note(f"{backend}: {chosen}")
+    if cost := classifier.pruning_cost:
+        note(_price(cost))
+    elif budget:
+        note(f"The model fits in {max_size} without pruning.")
     if outlook := classifier.decision.outlook:
         note(_expectation(outlook, method.positive))
     if classifier.positive is not None:
@@ -80,4 +96,14 @@ def _expectation(outlook: "Outlook", positive: object) -> str:
     return (
         f"{label} needs a probability of {outlook.threshold:.3f}. On held-out documents, {reach}, "
         f"at a precision of {outlook.precision:.1%}."
+    )
+
+
+def _price(cost: "PruningCost") -> str:
+    pruned = f"Pruned from {cost.full_size:,} to {cost.size:,} bytes."
+    if not cost.documents:
+        return f"{pruned} No document could be held out to measure the cost."
+    return (
+        f"{pruned} On {cost.documents:,} held-out documents, {cost.measure} went from "
+        f"{cost.before:.1%} to {cost.after:.1%}."
     )

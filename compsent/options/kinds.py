@@ -1,6 +1,5 @@
 """Options whose values are numbers or words."""
 
-import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -84,6 +83,8 @@ class Real(_Bounded[float]):
 class Size(_Bounded[int]):
     """A number of bytes, spelt `32768`, `32k` or `4M` (powers of 1,024)."""
 
+    kilo = 1024
+
     @property
     def allowed(self) -> str:
         return f"a size from {self._spell(self.low)} to {self._spell(self.high)}"
@@ -92,14 +93,13 @@ class Size(_Bounded[int]):
         match = re.fullmatch(r"([\d.]+) ?([kmg]?)i?b?", text.lower())
         if not match:
             raise ValueError(text)
-        size = float(match[1]) * 1024 ** ["", "k", "m", "g"].index(match[2])
+        size = float(match[1]) * self.kilo ** ["", "k", "m", "g"].index(match[2])
         self.check(size)
         return int(size)
 
-    @staticmethod
-    def _spell(size: float) -> str:
-        power = min(3, int(math.log2(max(size, 1))) // 10)
-        return f"{size / 1024**power:g}{['', 'k', 'M', 'G'][power]}"
+    def _spell(self, size: float) -> str:
+        power = sum(size >= self.kilo**power for power in (1, 2, 3))
+        return f"{size / self.kilo**power:g}{['', 'k', 'M', 'G'][power]}"
 
 
 class Choice(Option[str]):

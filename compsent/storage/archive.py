@@ -1,10 +1,11 @@
 """A model's container: an uncompressed zip of a JSON header, plain arrays and plain files."""
 
+import io
 import json
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 
@@ -24,8 +25,17 @@ class Archive:
 
     def write(self, path: PathLike) -> None:
         """Write it atomically."""
+        with replacing(path) as file:
+            self._zip(file)
+
+    def size(self) -> int:
+        """Of the file that `write` would make, in bytes."""
+        self._zip(file := io.BytesIO())
+        return file.tell()
+
+    def _zip(self, file: IO[bytes]) -> None:
         header = json.dumps(self.header, indent=1, allow_nan=False)
-        with replacing(path) as file, zipfile.ZipFile(file, "w") as zipped:
+        with zipfile.ZipFile(file, "w") as zipped:
             zipped.writestr(zipfile.ZipInfo(_HEADER), header)
             for folder, arrays in self.arrays.items():
                 for name, array in arrays.items():

@@ -16,7 +16,8 @@ from compsent.registry import specs
 from compsent.storage import committees, format1, sources
 from compsent.storage.archive import Archive
 from compsent.storage.decisions import describe_decision, read_decision
-from compsent.training.classifier import Classifier
+from compsent.training.budget import parse_budget
+from compsent.training.classifier import Budget, Classifier
 from compsent.training.committee import Committee, members_of
 from compsent.training.method import Method
 from compsent.training.one_vs_rest import OneVsRest, unwrapped
@@ -32,6 +33,13 @@ def save(classifier: Classifier, path: PathLike) -> None:
     if classifier.source or any(member.state_holds_text for member in members):
         message = f"{path} holds the training text. Share it only as you would share that text."
         warnings.warn(message, ModelWarning, stacklevel=3)
+
+
+def budget_of(max_size: object, **fields: Any) -> Budget | None:
+    """For training, from a user's `max_size`. `fields` will be set on the classifier afterwards."""
+    if max_size is None:
+        return None
+    return Budget(parse_budget(max_size), lambda own: _archive(replace(own, **fields)).size())
 
 
 def _archive(classifier: Classifier) -> Archive:

@@ -1,7 +1,7 @@
 """Estimator, cleaning and decision rule together: what is trained, saved and served."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
 from compsent.training import pipeline
+from compsent.training.budget import PruningCost, meet_budget
 from compsent.training.committee import Committee
 from compsent.training.decision import Decision
 from compsent.training.evidence import Evidence, alphabet_of
@@ -35,6 +36,7 @@ class Classifier:
     source: Source | None  # kept only if the estimator has no other state
     text_columns: tuple[str, ...] = ()  # of the table that it was trained on
     indicator_columns: int = 0  # if its labels were given as a matrix of 0 and 1
+    pruning_cost: PruningCost | None = None  # if it was pruned to a size; a file does not keep it
 
     @classmethod
     def train(
@@ -45,6 +47,7 @@ class Classifier:
         method: Method,
         groups: Sequence[str] | None = None,
         rivals: Sequence[CrossEntropyEstimator] = (),
+        budget: "Budget | None" = None,
     ) -> Self:
         """Clean the texts, and fit as the evaluator does for each fold.
 
@@ -67,11 +70,16 @@ class Classifier:
                 candidate.cleaning = method.cleaning
         if rivals:
             estimator = best_candidate([estimator, *rivals], cleaned, examples, own)
-        return cls.from_examples(estimator, cleaned, examples, own)
+        return cls.from_examples(estimator, cleaned, examples, own, budget)
 
     @classmethod
     def from_examples(
-        cls, estimator: CrossEntropyEstimator, texts: list[str], examples: Examples, method: Method
+        cls,
+        estimator: CrossEntropyEstimator,
+        texts: list[str],
+        examples: Examples,
+        method: Method,
+        budget: "Budget | None" = None,
     ) -> Self:
         """Fit on cleaned texts, each of which is an example."""
         positive = method.positive_among(examples.classes)
@@ -79,7 +87,17 @@ class Classifier:
         decision = pipeline.fit(prepared, examples, method, hold_out=True)
         estimator = prepared.fitted()
         source = Source.of(estimator, texts, examples) if estimator.save_state() is None else None
-        return cls(estimator, method, decision, alphabet_of(texts), positive, source)
+        full = cls(estimator, method, decision, alphabet_of(texts), positive, source)
+        if budget is None:
+            return full
+
+        def file_size(estimator: CrossEntropyEstimator, decision: Decision) -> int:
+            return budget.file_size(replace(full, estimator=estimator, decision=decision))
+
+        estimator, decision, cost = meet_budget(
+            prepared, examples, method, decision, budget.size, file_size
+        )
+        return replace(full, estimator=estimator, decision=decision, pruning_cost=cost)
 
     def classify(self, texts: Sequence[str]) -> Predictions:
         """Scores, probabilities and strength of raw texts."""
@@ -88,3 +106,11 @@ class Classifier:
         scores = np.asarray(self.estimator.estimate(texts), dtype=float) if texts else nothing
         evidence = Evidence.of(texts, self.alphabet)
         return pipeline.predict(self.estimator, self.decision, scores, evidence, self.positive)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How many bytes a classifier's file may take, and how to tell how many it would."""
+
+    size: int
+    file_size: Callable[[Classifier], int]

@@ -15,6 +15,13 @@ def model(tmp_path_factory, demo):
     return path
 
 
+def test_train_meets_a_size_and_says_what_it_cost(cli, tmp_path):
+    said = cli("train", "demo", "--max-size", "20k", "--output", "m").stderr
+    assert f"to {(tmp_path / 'm').stat().st_size:,} bytes" in said
+    assert "held-out documents, accuracy went from" in said
+    assert (tmp_path / "m").stat().st_size <= 20_000
+
+
 def test_the_command_trains_as_python_does(cli, tmp_path, model):
     assert "holds the training text" not in cli("train", "demo", "--output", "m").stderr
     texts = ["Excellent, I love it", "a waste of money"]

@@ -7,6 +7,7 @@ import numpy as np
 
 from compsent.arrays import Floats, Rows, State, take
 from compsent.backends.contexts.class_counts import ClassCounts
+from compsent.backends.contexts.ppm_counts import load_counts, save_counts
 from compsent.backends.contexts.trie import Tallies, Trie, pad
 from compsent.backends.counts.index import Counts
 from compsent.backends.counts.keys import Keys, Spans, batches, code_points, find
@@ -24,6 +25,8 @@ _KEPT = 2**25  # with more probabilities than this, they are worked out twice ra
 
 class Ppm(CrossEntropyEstimator):
     """Prediction by partial matching: true cross entropy under a smoothed character model."""
+
+    state_version = 2
 
     order = Integer(7, "characters in the longest context", low=0, high=16)
     escape = OrWord(
@@ -101,13 +104,17 @@ class Ppm(CrossEntropyEstimator):
         return {"escape": self.chosen_escape}
 
     def save_state(self) -> State:
-        escape = {"escape": np.array(self.chosen_escape)}
-        return escape | self._grams.save("gram") | self._contexts.save("context")
+        return {"escape": np.array(self.chosen_escape)} | save_counts(self._grams, self._contexts)
 
     def load_state(self, state: State) -> None:
         self.chosen_escape = float(stored_array(state, "escape", (), low=0.01))
-        self._grams = ClassTable.load("gram", state, len(self.classes))
-        self._contexts = ClassTable.load("context", state, len(self.classes))
+        self._grams, self._contexts = load_counts(state, len(self.classes))
+
+    def upgrade_state(self, state: State, version: int) -> State:
+        tables = (
+            ClassTable.load_unpacked(n, state, len(self.classes)) for n in ("gram", "context")
+        )
+        return {"escape": state["escape"]} | save_counts(*tables)
 
 
 Ppm_co = TypeVar("Ppm_co", bound=Ppm, covariant=True)

@@ -27,6 +27,7 @@ class C(CrossEntropyEstimator):
     """The C-measure: how many of a text's contexts occur in the class."""
 
     higher_is_better = True
+    state_version = 2
 
     order = OrWord(Integer(0, "characters in a context", low=1, high=64), "auto")
     count = Choice(
@@ -103,6 +104,10 @@ class C(CrossEntropyEstimator):
     def load_state(self, state: State) -> None:
         self.chosen_order = int(stored_array(state, "order", (), 1, 64))
         self._votes = ClassTable.load("vote", state, len(self.classes))
+
+    def upgrade_state(self, state: State, version: int) -> State:
+        votes = ClassTable.load_unpacked("vote", state, len(self.classes))
+        return {"order": state["order"]} | votes.save("vote")
 
 
 class Ck(C):

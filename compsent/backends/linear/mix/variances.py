@@ -55,7 +55,7 @@ class Holders:
         """`variances(columns, ratio)[cells]`, without working out the others."""
         contexts, classes = cells
         if not ratio:
-            return self.variances(columns, ratio)[contexts, 0]
+            return self.variances(columns, ratio).take(contexts)
         inside = self.by_class[columns].toarray()[classes, contexts]
         return self._variances(contexts, inside, self.balances[columns][classes], ratio)
 
