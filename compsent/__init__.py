@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from compsent.api import Comparison, Interrupted, compare, evaluate
     from compsent.auditing.api import audit
     from compsent.codec.amdl import Codec
+    from compsent.codec.program import Program
     from compsent.corpus import Corpus, read_corpus
     from compsent.errors import InputError, ModelWarning
     from compsent.estimator import Attribution, CrossEntropyEstimator
@@ -35,6 +36,7 @@ __all__ = [
     "Lexicon",
     "ModelWarning",
     "Prepared",
+    "Program",
     "Study",
     "TextClassifier",
     "audit",
@@ -62,6 +64,7 @@ _HOMES = {
     "Lexicon": "lexicon.ranking",
     "ModelWarning": "errors",
     "Prepared": "prepared",
+    "Program": "codec.program",
     "TextClassifier": "scikit",
     "Comparison": "api",
     "Interrupted": "api",

@@ -26,3 +26,8 @@ def numbered(items: Iterable[Hashable]) -> Rows:
 def one_hot(positions: Rows, size: int) -> Mask:
     """A row for each position, which is true there alone."""
     return np.asarray(positions[:, None] == np.arange(size))
+
+
+def as_bytes(data: Any) -> bytes:
+    """Any bytes-like value, such as a buffer or an array, as bytes."""
+    return data if isinstance(data, bytes) else memoryview(data).tobytes()

@@ -36,6 +36,9 @@ class CrossEntropyEstimator(ABC):
     """True if scores are margins that already weigh the classes against each other.
     Otherwise they are not negative, and the decision rule learns how to compare them."""
 
+    gives_code_lengths: ClassVar[bool] = False
+    """True if scores are bits per character, so that `compsent bench` can measure the backend."""
+
     slow_to_estimate: ClassVar[bool] = False
     """True if fitting is cheap beside estimating, so that workers should share out a fold."""
 
@@ -144,6 +147,11 @@ class CrossEntropyEstimator(ABC):
     def upgrade_state(self, state: State, version: int) -> State:
         """A state of an earlier `state_version`, as the present one would have saved it."""
         raise NotImplementedError(f"{type(self).__name__} cannot read version {version}")
+
+    @classmethod
+    def lacking(cls) -> str | None:
+        """Optional: what this machine lacks to run the backend, and how to get it."""
+        return None
 
     @classmethod
     def declared_options(cls) -> dict[str, Option[Any]]:

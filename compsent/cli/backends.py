@@ -28,7 +28,7 @@ def backends(
             for key, about in entry["options"].items()
         ]
         title = f"{entry['name']} ({entry['package']}): {entry['summary']}"
-        show(format, entry, Table(columns, rows, title))
+        show(format, entry, Table(columns, rows, title, _lacks([entry])))
         return
 
     catalogue = discovery.installed()
@@ -41,6 +41,7 @@ def backends(
     rows = [entry | {"options": _defaults(entry["options"])} for entry in entries]
     columns = [Column(key, key) for key in ("name", "package", "summary", "options")]
     notes = [f"Broken plugin {package}: {cause}" for package, cause in catalogue.problems]
+    notes += _lacks(entries)
     problems = [{"package": package, "cause": cause} for package, cause in catalogue.problems]
     table = Table(columns, rows, notes=[*notes, "`compsent backends NAME` explains the options."])
     show(format, {"backends": entries, "problems": problems}, table)
@@ -52,11 +53,18 @@ def _describe(backend: "Backend") -> dict[str, Any]:
         "name": backend.name,
         "package": backend.package,
         "summary": inspect.cleandoc(estimator.__doc__ or "").partition("\n")[0],
+        "lacking": estimator.lacking(),
         "options": {
             name: {"default": option.default, "allowed": option.allowed, "help": option.help}
             for name, option in estimator.declared_options().items()
         },
     }
+
+
+def _lacks(entries: list[dict[str, Any]]) -> list[str]:
+    return [
+        f"{entry['name']} cannot run: {entry['lacking']}" for entry in entries if entry["lacking"]
+    ]
 
 
 def _defaults(options: dict[str, Any]) -> str:

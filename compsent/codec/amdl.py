@@ -23,6 +23,8 @@ from compsent.prepared import Prepared
 Meter = Callable[[bytes], float]
 """The bits that a document adds to the compressed form of some fixed history."""
 
+Routine = Callable[[bytes], bytes]
+
 UNLIMITED = 2**40
 PIECE = 2**14  # a longer document would push a shard out of reach, so it is measured in pieces
 MOST_PIECES = 16
@@ -32,10 +34,10 @@ _WORD = re.compile(r"[^\W\u2e80-\u9fff]{1,24}|\S")  # or a sign, or a CJK charac
 class Codec(CrossEntropyEstimator):
     """Scores a document by the bits that it adds to a class's compressed training text.
 
-    A subclass writes `compress`, and may state its `reach` and write `prime`.
+    A subclass writes `compress` or `prime` or both, and may state its `reach`.
     """
 
-    slow_to_estimate = True
+    slow_to_estimate = gives_code_lengths = True
     paper_options: ClassVar[Mapping[str, object]] = {"shard": "none"}
 
     shard = OrWord(
@@ -70,11 +72,26 @@ class Codec(CrossEntropyEstimator):
     whole_bytes: bool = True
     """Whether its lengths are rounded to bytes."""
 
+    takes_dictionary: ClassVar[bool] = False
+    """Whether `routines` can use a dictionary."""
+
+    only_primes: ClassVar[bool] = False
+    """Whether it has `prime` and no `compress`, and so gives code lengths but no bytes."""
+
     sharded: bool = False
     """Whether the last fit cut its text into shards, and so departs from the literal formula."""
 
     format1_ranks: Callable[[Sequence[str]], Rows] | None = None
     """For a model file of format 1, whose shards were sampled by these and not shuffled."""
+
+    def __init_subclass__(cls, **arguments: object) -> None:
+        super().__init_subclass__(**arguments)
+        cls.only_primes = cls.prime is not Codec.prime and cls.compress in (
+            Codec.compress,
+            _no_compress,
+        )
+        if cls.only_primes:
+            cls.compress = _no_compress  # type: ignore[method-assign]
 
     @abstractmethod
     def compress(self, data: bytes) -> bytes:
@@ -83,6 +100,13 @@ class Codec(CrossEntropyEstimator):
     def decompress(self, data: bytes) -> bytes:
         """The reverse of `compress`. Only `compsent bench` needs it."""
         raise NotImplementedError(f"{type(self).__name__} must define decompress(data)")
+
+    def routines(self, dictionary: bytes) -> tuple[Routine, Routine]:
+        """Optional: `compress` and `decompress` for many calls, which may share a context.
+
+        `dictionary` is empty unless `takes_dictionary`.
+        """
+        return self.compress, self.decompress
 
     def prime(self, history: bytes) -> Meter:
         """Optional: a faster way to measure documents than compressing `history` before each."""
@@ -188,3 +212,7 @@ class Codec(CrossEntropyEstimator):
 
     def prepare(self, texts: Sequence[str]) -> Prepared[Self]:
         return SameShards(self, texts)
+
+
+def _no_compress(self: Codec, data: bytes) -> bytes:
+    raise NotImplementedError(f"{type(self).__name__} has prime alone, and cannot compress")

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from compsent.evaluation import significance
 from compsent.evaluation.answers import Answers
 from compsent.evaluation.entries import Entry
@@ -52,6 +54,15 @@ class Result:
     def score(self) -> float:
         """Its value of the metric that ranks the rows."""
         return getattr(self.metrics, self.metric) or 0.0
+
+    @property
+    def ties(self) -> float:
+        """The share of test documents whose two best scores are equal."""
+        if self.entry.estimator.discriminative or self.outcome.scores.shape[1] < 2:
+            return 0.0
+        sign = -1 if self.entry.estimator.higher_is_better else 1
+        best = np.sort(sign * self.outcome.scores, axis=1)  # a class without a score comes last
+        return float(np.mean(best[:, 0] == best[:, 1]))
 
     @property
     def backend(self) -> str:

@@ -80,7 +80,7 @@ class Catalogue:
             if name in self.backends:
                 owner = self.backends[name].package
                 self.problems.append((package, f"the name {name} is already taken by {owner}"))
-            elif not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+            elif not re.fullmatch(r"\d*[a-z][a-z0-9_-]*", name):
                 self.problems.append((package, f"the name {name!r} is not of a-z, 0-9, _ and -"))
             else:
                 self.backends[name] = Backend(name, package, target)

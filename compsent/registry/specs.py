@@ -10,11 +10,12 @@ from typing import Any
 from compsent.errors import InputError, suggest
 from compsent.estimator import CrossEntropyEstimator
 from compsent.registry import discovery
+from compsent.registry.files import find_in_file, is_file_form
 from compsent.training.committee import Committee
 
 MAX_SWEEP = 1000
 # A plus before a backend's name or file, and not one in a value such as 1e+3 or a+b.txt.
-_PLUS = re.compile(r"\+(?=\s*(?:[a-zA-Z][\w-]*\s*(?:[:+]|$)|[^+:]*\.py:))")
+_PLUS = re.compile(r"\+(?=\s*(?:\d*[a-zA-Z][\w-]*\s*(?:[:+]|$)|[^+:]*\.py:))")
 
 
 def find(name: str) -> discovery.Backend:
@@ -26,6 +27,11 @@ def find(name: str) -> discovery.Backend:
         return catalogue.backends[name]
     broken = "".join(f" (plugin {who} is broken: {why})" for who, why in catalogue.problems)
     raise InputError(f"unknown backend {name!r}; {suggest(name, catalogue.backends)}{broken}")
+
+
+def _named(name: str) -> discovery.Backend:
+    """As `find`, and also a class in a file."""
+    return find_in_file(name) if is_file_form(name) else find(name)
 
 
 def identify(estimator: CrossEntropyEstimator) -> discovery.Backend | None:
@@ -51,6 +57,10 @@ class Spec:
             return CommitteeSpec.joining([Spec.parse(member) for member in members])
         # A colon before a slash is part of a path, such as C:\words.txt.
         name, *settings = re.split(r":(?![\\/])", text.strip())
+        if not is_file_form(name):
+            name = name.strip().lower()
+        elif settings and "=" not in settings[0]:
+            name += f":{settings.pop(0)}"
         options: dict[str, str] = {}
         for setting in settings:
             key, equals, value = setting.partition("=")
@@ -60,7 +70,7 @@ class Spec:
             if key in options:
                 raise InputError(f"{text}: option {key} is given twice; keep one")
             options[key] = value
-        return cls(name.strip().lower(), options)
+        return cls(name, options)
 
     @staticmethod
     def of(estimator: CrossEntropyEstimator, *, paper: bool = False) -> "Spec":
@@ -82,7 +92,7 @@ class Spec:
 
     def values(self, *, paper: bool = False) -> dict[str, Any]:
         """Every option's value, with no estimator made. Raises ValueError for a bad one."""
-        backend = find(self.name).load()
+        backend = _named(self.name).load()
         said = self._with_presets(backend, paper)
         return {
             name: option.parse(str(said[name]).strip()) if name in said else option.default
@@ -94,7 +104,7 @@ class Spec:
 
     def create(self, *, paper: bool = False) -> CrossEntropyEstimator:
         """The estimator. With `paper`, options left unsaid follow the backend's paper."""
-        backend = find(self.name).load()
+        backend = _named(self.name).load()
         try:
             return backend(**self._with_presets(backend, paper))
         except InputError as error:
@@ -110,7 +120,7 @@ class Spec:
 
     def axes(self) -> dict[str, list[str]]:
         """The values that each option is to take in turn."""
-        declared = find(self.name).load().declared_options()
+        declared = _named(self.name).load().declared_options()
         return {
             key: [said]
             if key not in declared or declared[key].is_path(said)
@@ -179,4 +189,8 @@ def create(spec: str, **options: object) -> CrossEntropyEstimator:
 
     Keyword options are laid over those in the spec.
     """
-    return Spec.parse(spec).with_options(options).create()
+    parsed = Spec.parse(spec)
+    # A backend may pass on one of its options, and so what a model file says.
+    if any(map(is_file_form, parsed.name.split("+"))):
+        raise InputError(f"{spec}: create takes installed backends; import the class instead")
+    return parsed.with_options(options).create()

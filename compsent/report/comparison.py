@@ -20,6 +20,7 @@ from compsent.report.table import Column, Table
 from compsent.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pyppmd", "zstandard", "brotli")
+_NOTABLE_TIES = 0.05
 _PERCENT = "{:.2%}"
 MEASURES = {
     "accuracy": "accuracy",
@@ -174,6 +175,10 @@ def warnings(evaluation: Evaluation) -> list[str]:
     for result in evaluation.results:
         if chosen := summarise([fold.details for fold in result.folds], result.options):
             lines.append(f"{result.backend}: {chosen}")
+        if result.ties >= _NOTABLE_TIES:
+            lines.append(
+                f"{result.backend}: the best scores tie on {result.ties:.0%} of documents."
+            )
     return lines
 
 
@@ -257,6 +262,7 @@ def _result(evaluation: Evaluation, row: Result | Failure) -> dict[str, Any]:
             {"fold": f.name, **asdict(f.metrics), "seconds": f.seconds, "details": f.details}
             for f in row.folds
         ]
+        values["ties"] = row.ties
         values["per_class"] = evaluation.judge.graded(row.outcome).per_class()
         if not evaluation.experiment.method.multi_label:
             values["confusion"] = evaluation.judge.confusion(row.outcome.predicted).tolist()

@@ -167,6 +167,8 @@ def _estimator(header: dict[str, Any]) -> CrossEntropyEstimator:
         raise _UnusableError(
             f"needs the backend {header['backend']}; install or repair {header['package']}"
         ) from None
+    if lack := kind.lacking():
+        raise _UnusableError(f"cannot be used: {lack}")
     if header["state_version"] > kind.state_version:
         raise _UnusableError(f"is from a newer {header['backend']}; upgrade {header['package']}")
     estimator, classes = kind(**header["options"]), header["classes"]

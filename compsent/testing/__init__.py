@@ -16,7 +16,7 @@ from unittest import SkipTest
 
 from compsent.errors import InputError, describe
 from compsent.estimator import CrossEntropyEstimator
-from compsent.registry import specs
+from compsent.registry.specs import Spec
 from compsent.testing import optional, required
 from compsent.training.committee import Committee
 
@@ -40,8 +40,12 @@ class Case:
     backend: CrossEntropyEstimator
     check: Callable[[CrossEntropyEstimator], None]
 
+    @property
+    def check_name(self) -> str:
+        return self.check.__name__
+
     def __str__(self) -> str:
-        return f"{self.name}-{self.check.__name__}"
+        return f"{self.name}-{self.check_name}"
 
     def run(self) -> None:
         """Raise AssertionError, or whatever the backend raises, if the backend fails."""
@@ -49,7 +53,7 @@ class Case:
 
     def outcome(self) -> Outcome:
         """Run the check, and report instead of raising."""
-        name = self.check.__name__
+        name = self.check_name
         try:
             self.run()
         except SkipTest as reason:
@@ -75,7 +79,7 @@ def cases(*backends: str | CrossEntropyEstimator) -> list[Case]:
     """The checks that apply to each backend: a spec such as `"fk:order=8"`, or an estimator."""
     found = []
     for given in backends:
-        backend = specs.create(given) if isinstance(given, str) else given
+        backend = Spec.parse(given).create() if isinstance(given, str) else given
         if isinstance(backend, Committee):
             raise InputError(f"a committee is compsent's own; check {' and '.join(backend.names)}")
         name = given if isinstance(given, str) else type(given).__name__

@@ -8,7 +8,7 @@ from unittest import SkipTest
 
 import numpy as np
 
-from compsent.arrays import Rows, take
+from compsent.arrays import Rows, as_bytes, take
 from compsent.codec.amdl import Codec
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
@@ -141,7 +141,10 @@ def round_trip(backend: CrossEntropyEstimator) -> None:
     codec = cast(Codec, twin(backend))
     text = " ".join(two_classes().texts).encode()
     for data in (text, b"", b"a", random.Random(0).randbytes(3000), bytes(100_000)):
-        restored = codec.decompress(codec.compress(data))
+        try:
+            restored = as_bytes(codec.decompress(as_bytes(codec.compress(data))))
+        except NotImplementedError as lack:
+            raise SkipTest(str(lack)) from None
         require(restored == data, f"{len(data)} bytes that begin {data[:8]!r} came back changed")
 
 

@@ -90,3 +90,26 @@ def test_a_failed_check_gives_its_cause_and_status_1_without_pytest(cli, tmp_pat
     failed = [check for check, status in statuses(done).items() if status == "failed"]
     assert failed == ["direction", "many_classes"]
     assert "is higher_is_better = True right?" in done.stdout
+
+
+SLOW = """
+import time, zlib
+from compsent import Codec
+
+class Slow(Codec):
+    def prime(self, history):
+        alone = len(zlib.compress(history))
+        return lambda document: 8 * (len(zlib.compress(history + document)) - alone)
+
+    def attribute(self, text):
+        time.sleep(2.2)
+"""
+
+
+def test_checks_can_be_picked_and_a_slow_one_is_named(cli, tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW)
+    picked = ["--only", "held_out,attribution,groups_unseen", "--skip", "groups_unseen"]
+    done = cli("plugin", "check", "slow.py:Slow", *picked)
+    assert "1 passed, 1 skipped" in done.stdout
+    assert "Check 2 of 2: attribution" in done.stderr
+    assert "held_out" in cli("plugin", "check", "zlib", "--only", "heldout", status=2).stderr

@@ -1,6 +1,8 @@
 import os
 import signal
+import subprocess
 import sys
+import time
 import zlib
 from itertools import count
 
@@ -12,18 +14,18 @@ from compsent import Codec, Corpus, InputError, create
 from compsent.evaluation.bench import measurement
 from compsent.evaluation.bench.benchmark import Benchmark, CodecRow, benchmark
 from compsent.evaluation.bench.measurement import Measurement, Speed, measure
-from compsent.evaluation.bench.payload import Payload
+from compsent.evaluation.bench.payload import Payload, Portion, files_of
 from compsent.evaluation.entries import Entry, entries
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.running import Resources
-from compsent.report.bench import notes
+from compsent.report.bench import figures, notes
 from compsent.testing.samples import two_classes
 from compsent.training.method import Method
 
 # A worker cannot import a test module.
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
-PAYLOAD = Payload("sample", [b"abc" * 1000], 3000)
+PAYLOAD = Payload("sample", [Portion("sample", [b"abc" * 1000])])
 
 
 class OneWay(Codec):
@@ -57,6 +59,32 @@ class CannotScore(Sound):
         raise RuntimeError("no priming")
 
 
+class Buffered(Sound):
+    def compress(self, data):
+        return np.frombuffer(zlib.compress(data), np.uint8)
+
+    def decompress(self, data):
+        return np.frombuffer(zlib.decompress(data), np.uint8)
+
+
+class OnlyPrimes(Codec):
+    def prime(self, history):
+        return lambda document: 2.0 * len(document)
+
+
+class Waits(Sound):
+    def compress(self, data):
+        time.sleep(0.02)
+        return zlib.compress(data)
+
+
+class RunsAChild(Sound):
+    def compress(self, data):
+        work = "import time; held = b'x' * 150_000_000\nwhile time.process_time() < 0.2: pass"
+        subprocess.run([sys.executable, "-S", "-c", work], check=True)
+        return zlib.compress(data)
+
+
 def run(*codecs, **options):
     return benchmark(PAYLOAD, entries(codecs), Resources(jobs=1), repeats=1, **options)
 
@@ -80,11 +108,12 @@ def test_peak_memory_is_each_codecs_own():
 
 
 @pytest.mark.parametrize(
-    ("tick", "repeats", "samples"), [(0.5, None, 5), (2.0, None, 3), (2.0, 4, 4), (2**-8, 2, 2)]
+    ("tick", "repeats", "samples"),
+    [(0.5, None, 5), (2.0, None, 3), (2.0, 4, 4), (2**-8, 2, 2), (16.0, None, 1), (16.0, 2, 2)],
 )
 def test_speed_is_input_bytes_over_seconds(monkeypatch, tick, repeats, samples):
     monkeypatch.setattr(measurement, "perf_counter", count(0, tick).__next__)  # a tick a pass
-    found = measure(Sound(), [b"a" * 1000, b"b" * 3000], repeats)
+    found = measure(Sound(), Payload("two", [Portion("two", [b"a" * 1000, b"b" * 3000])]), repeats)
     expected = [pytest.approx(0.004 / tick)] * samples
     assert found.compression.samples == found.decompression.samples == expected
 
@@ -96,7 +125,7 @@ def test_spread_is_half_the_range_over_the_median():
 
 def test_each_speed_has_its_own_front():
     def row(ratio, compression, decompression):
-        found = Measurement(1, Speed([compression]), Speed([decompression]), 0)
+        found = Measurement([1], Speed([compression]), Speed([decompression]), 0)
         return CodecRow(Entry("row", Sound()), found, ratio)
 
     found = Benchmark(PAYLOAD, [row(3, 5, 5), row(2, 9, 1), row(2, 1, 9), row(2, 4, 4)])
@@ -137,7 +166,7 @@ def test_ctrl_c_keeps_the_rows_that_had_finished():
 
 
 def test_a_corpus_counts_code_points():
-    payload = Payload.of_corpus(Corpus(["Да", "no"]))
+    payload = Portion.of_corpus(Corpus(["Да", "no"]))
     assert (payload.blocks, payload.characters) == (["Да\nno\n".encode()], 6)
 
 
@@ -145,4 +174,36 @@ def test_too_much_data_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("compsent.evaluation.bench.payload.MOST_BYTES", 10)
     (tmp_path / "big").write_bytes(bytes(11))
     with pytest.raises(InputError, match="use a part"):
-        Payload.of_files([str(tmp_path)])
+        files_of(str(tmp_path))
+
+
+def test_any_bytes_like_value_will_do_and_so_will_prime_alone():
+    found = run(Buffered(), OnlyPrimes())
+    buffered, primes = figures(found)
+    assert buffered["round_trip"]
+    assert buffered["compressed_bytes"] == len(zlib.compress(PAYLOAD.blocks[0]))
+    assert (primes["ratio"], primes["code_length_only"], primes["round_trip"]) == (4, True, False)
+
+
+def test_a_childs_time_and_memory_count():
+    [row] = figures(run(RunsAChild()))
+    assert 150 < row["peak_mb"] < 200
+    assert row["compression_cpu_mb_s"] <= 0.003 / 0.2
+
+
+def test_time_that_was_not_cpu_time_is_pointed_out():
+    found = run(Waits())
+    [row] = figures(found)
+    assert row["compression_cpu_mb_s"] > 2 * row["compression_mb_s"]
+    assert any("too busy" in note and "Waits" in note for note in notes(found))
+
+
+def test_a_dictionary_is_trained_on_none_of_the_measured_records(demo, monkeypatch):
+    import zstandard
+
+    seen, train = [], zstandard.train_dictionary
+    monkeypatch.setattr(zstandard, "train_dictionary", lambda n, s: seen.extend(s) or train(n, s))
+    portion = Portion.of_corpus(Corpus(demo.texts * 2), records=True)
+    payload = Payload("twice", [portion], records=True).with_dictionary(4096)
+    assert len(seen) == payload.training_records == len(set(demo.texts)) // 2
+    assert set(payload.blocks) == set(portion.blocks) - set(seen)

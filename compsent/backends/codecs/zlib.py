@@ -2,7 +2,7 @@
 
 import zlib
 
-from compsent.codec.amdl import Codec, Meter
+from compsent.codec.amdl import Codec, Meter, Routine
 from compsent.options import Flag, Integer, Size
 
 
@@ -14,6 +14,7 @@ class Zlib(Codec):
     exact = Flag(False, "compress each shard with the document, not as its dictionary")
 
     auto_budget, auto_count = 2**21, 16
+    takes_dictionary = True
 
     @property
     def reach(self) -> int:  # type: ignore[override]
@@ -28,6 +29,17 @@ class Zlib(Codec):
 
     def decompress(self, data: bytes) -> bytes:
         return zlib.decompress(data)
+
+    def routines(self, dictionary: bytes) -> tuple[Routine, Routine]:
+        if not dictionary:
+            return super().routines(dictionary)
+        primed = zlib.compressobj(self.level, wbits=self._window_bits, zdict=dictionary)
+
+        def compress(data: bytes) -> bytes:
+            encoder = primed.copy()
+            return encoder.compress(data) + encoder.flush()
+
+        return compress, lambda data: zlib.decompressobj(zdict=dictionary).decompress(data)
 
     def prime(self, history: bytes) -> Meter:
         if self.sharded and not self.exact:

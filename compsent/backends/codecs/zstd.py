@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from compsent.codec.amdl import Codec, Meter
+from compsent.codec.amdl import Codec, Meter, Routine
 from compsent.options import Flag, Integer, OrWord, Size
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ class Zstd(Codec):
     exact = Flag(False, "compress the training text again with each document")
 
     auto_budget, auto_count = 2**22, 64
+    takes_dictionary = True
 
     @property
     def reach(self) -> int:  # type: ignore[override]
@@ -27,12 +28,17 @@ class Zstd(Codec):
         indexed = max(chosen.hash_log + 3, chosen.chain_log + 1)  # the most that a dictionary has
         return 1 << min(chosen.window_log, indexed)
 
+    @property
+    def _window_bits(self) -> int:
+        """0 for the level's own."""
+        return 0 if self.window == "auto" else (int(self.window) - 1).bit_length()
+
     def _parameters(self, size: int = 0, history: int = 0) -> "ZstdCompressionParameters":
         from zstandard import ZstdCompressionParameters
 
         wanted = {"source_size": size, "dict_size": history}
-        if self.window != "auto":
-            wanted["window_log"] = (int(self.window) - 1).bit_length()
+        if self._window_bits:
+            wanted["window_log"] = self._window_bits
         return ZstdCompressionParameters.from_level(self.level, **wanted)
 
     def compress(self, data: bytes) -> bytes:
@@ -44,6 +50,17 @@ class Zstd(Codec):
         from zstandard import ZstdDecompressor
 
         return ZstdDecompressor().decompressobj().decompress(data)
+
+    def routines(self, dictionary: bytes) -> tuple[Routine, Routine]:
+        import zstandard
+
+        shared = zstandard.ZstdCompressionDict(dictionary) if dictionary else None
+        # With only these two set, the library fits the other parameters to each input's size.
+        parameters = zstandard.ZstdCompressionParameters(
+            compression_level=self.level, window_log=self._window_bits, write_dict_id=True
+        )
+        compressor = zstandard.ZstdCompressor(dict_data=shared, compression_params=parameters)
+        return compressor.compress, zstandard.ZstdDecompressor(shared).decompress
 
     def prime(self, history: bytes) -> Meter:
         import zstandard

@@ -27,6 +27,7 @@ class Ppm(CrossEntropyEstimator):
     """Prediction by partial matching: true cross entropy under a smoothed character model."""
 
     state_version = 2
+    gives_code_lengths = True
 
     order = Integer(7, "characters in the longest context", low=0, high=16)
     escape = OrWord(

@@ -8,8 +8,10 @@ from functools import partial
 import numpy as np
 
 from compsent.arrays import take
+from compsent.codec.program import Program
 from compsent.errors import InputError
-from compsent.evaluation.bench.measurement import Compressor, Measurement, measure
+from compsent.evaluation.bench.coders import check_measurable, compresses
+from compsent.evaluation.bench.measurement import Measurement, measure
 from compsent.evaluation.bench.payload import Payload
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.entries import Entry
@@ -73,11 +75,14 @@ class Benchmark:
 
 
 def installed_codecs() -> list[str]:
-    """The name of every compressor. `compsent backends` accounts for any that is broken."""
+    """The name of every compressor but programs, which are too slow to score to run unasked.
+
+    `compsent backends` accounts for any that is broken.
+    """
     names = []
     for backend in discovery.installed().backends.values():
         with suppress(InputError):
-            if issubclass(backend.load(), Compressor):
+            if compresses(kind := backend.load()) and not issubclass(kind, Program):
                 names.append(backend.name)
     return names
 
@@ -93,8 +98,8 @@ def benchmark(
 
     After Ctrl-C this still returns, with `interrupted` set.
     """
-    if others := [entry.name for entry in codecs if not isinstance(entry.estimator, Compressor)]:
-        raise InputError(f"{others[0]} is not a compressor; `compsent compare` takes any backend")
+    for entry in codecs:
+        check_measurable(entry.name, entry.estimator, payload)
     rows = [CodecRow(entry, error=INTERRUPTED) for entry in codecs]
     try:
         for number, entry in enumerate(codecs):
@@ -118,13 +123,12 @@ def benchmark(
 
 
 def _measured(entry: Entry, payload: Payload, repeats: int | None) -> CodecRow:
-    assert isinstance(entry.estimator, Compressor)
-    with closing(Worker(partial(measure, blocks=payload.blocks, repeats=repeats))) as worker:
+    with closing(Worker(partial(measure, payload=payload, repeats=repeats))) as worker:
         try:
             found = worker(entry.estimator)
         except WorkerError as error:
             return CodecRow(entry, error=str(error))
-    if not (size := found.compressed_bytes):
+    if not (size := sum(found.sizes)):
         return CodecRow(entry, error="compress gave no bytes")
     return CodecRow(entry, found, payload.size / size, 8 * size / payload.characters)
 

@@ -13,11 +13,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar
 
 import cloudpickle
 
 from compsent.errors import InputError, describe
+from compsent.processes import kill_tree
 from compsent.runtime import Pacer, Runtime, Step, cores
 
 Question = TypeVar("Question")
@@ -32,7 +34,12 @@ from {__name__} import serve
 serve()
 """
 # One thread each: workers share out the cores, and sums come out the same for any --jobs.
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 # Have glibc keep freed memory for the next fold's arrays, which saves a quarter of their time.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
 
@@ -55,6 +62,8 @@ class Worker(Generic[Question, Answer]):
         self._function = function
         self._process: subprocess.Popen[bytes] | None = None
         self._starting = threading.Lock()
+        # A process that is killed cannot remove its own temporary files.
+        self._scratch = TemporaryDirectory(prefix="compsent-", ignore_cleanup_errors=True)
         self._busy = self._closed = False
         self.step: Step | None = None  # what a backend at work there last reported
 
@@ -63,7 +72,7 @@ class Worker(Generic[Question, Answer]):
             if self._closed:
                 raise WorkerError("interrupted")
             messages = [question] if self._process else [self._function, question]
-            process = self._process = self._process or _start()
+            process = self._process = self._process or _start(self._scratch.name)
             self._busy = True
         assert process.stdin
         assert process.stdout
@@ -89,15 +98,16 @@ class Worker(Generic[Question, Answer]):
         with self._starting:
             self._closed, process = True, self._process
         if process and self._busy:
-            _kill_tree(process.pid)
+            kill_tree(process.pid)
             process.wait()
         elif process:
             _reap(process)
+        self._scratch.cleanup()
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(scratch: str) -> subprocess.Popen[bytes]:
     path = os.pathsep.join(entry or "." for entry in sys.path)
-    settings = dict.fromkeys(_THREAD_LIMITS, "1") | {"PYTHONPATH": path}
+    settings = dict.fromkeys(_THREAD_LIMITS, "1") | {"PYTHONPATH": path, "TMPDIR": scratch}
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _START, str(os.getpid())],
         stdin=subprocess.PIPE,
@@ -111,18 +121,6 @@ def _reap(process: subprocess.Popen[bytes]) -> int:
     with contextlib.suppress(OSError), process:
         pass
     return process.wait()
-
-
-def _kill_tree(pid: int) -> None:
-    import psutil
-
-    with contextlib.suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(pid)
-        if pid != os.getpid():
-            parent.suspend()  # so that it starts no more children
-        for process in [*parent.children(recursive=True), parent]:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
 
 
 def _fate(status: int) -> str:
@@ -167,4 +165,4 @@ def _follow(parent: int) -> None:
         process = psutil.Process(parent)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.25)
-    _kill_tree(os.getpid())
+    kill_tree(os.getpid())

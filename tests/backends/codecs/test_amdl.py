@@ -109,3 +109,20 @@ def test_a_long_text_has_few_parts_that_add_up(sample):
     found = codec.attribute(text)
     assert 1 < len(found.spans) < 10
     np.testing.assert_allclose(found.base + found.parts.sum(axis=0), codec.estimate([text])[0])
+
+
+def test_a_codec_needs_compress_or_prime():
+    with pytest.raises(TypeError, match="compress"):
+        type("Neither", (compsent.Codec,), {})()
+
+
+def test_a_comparison_reports_the_share_of_ties(demo):
+    class Coarse(compsent.Codec):
+        def compress(self, data):
+            return bytes(len(zlib.compress(data)) // 8 * 8)
+
+    found = compsent.compare(demo.take(range(60)), [Coarse()], folds=2, jobs=1)
+    [result] = found.results
+    share = np.mean(np.equal(*result.outcome.scores.T))
+    assert result.ties == share > 0.2
+    assert f"tie on {share:.0%} of documents" in str(found)
