@@ -12,7 +12,9 @@ from benchmarks.harness import COMPSENT, Target, main, run
 LEVEL, DICTIONARY = 3, 16 * 1024
 
 
-def _seconds_a_megabyte(work: Callable[[bytes], bytes], inputs: Sequence[bytes], size: int) -> float:
+def _seconds_a_megabyte(
+    work: Callable[[bytes], bytes], inputs: Sequence[bytes], size: int
+) -> float:
     start, passes = time.process_time(), 100
     for _ in range(passes):
         for data in inputs:

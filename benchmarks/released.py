@@ -1,4 +1,4 @@
-"""The main command's CPU time and accuracy, against release 0.1.0 from this repository's history."""
+"""The main command's CPU time and accuracy, against release 0.1.0 from the git history."""
 
 import compileall
 import io

@@ -1,11 +1,12 @@
 """Write docs/speed.md: the targets, and every backend through every interface beside a peer."""
 
+import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks import codecs, harness, inputs, ncd, reading, targets
+from benchmarks import codecs, harness, inputs, ncd, reading, records, released, targets
 from benchmarks.harness import COMPSENT, compare, run
 from benchmarks.targets import PROBE
 from compsent.registry.discovery import built_in
@@ -16,6 +17,7 @@ _INPUTS = {
     "200 short texts": ("twitter", 100),
     "polarity": ("polarity", None),
     "23 classes": ("ohsumed", 3000),
+    "77 classes": ("banking77", None),
     "Russian": ("russian/movies", None),
     "Chinese": ("zh_hotels", None),
     "imdb50k": ("imdb50k", 25_000),
@@ -25,10 +27,17 @@ _COMMANDS = (
     "backends",
     "corpus",
     "compare",
+    "compare --backends fk+mix",
+    "compare --backends fk:order=4..6 --tune",
+    "study demo --backends fk,mix --shots 5,all",
     "bench",
+    "bench --records --dictionary 8k",
     "train --output {folder}/demo.model",
     "predict {folder}/demo.model --text great",
     "explain {folder}/demo.model --text great",
+    "explain {folder}/demo.model demo",
+    "evaluate {folder}/demo.model demo",
+    "audit demo",
     "strength",
     "domains",
     "lexicon demo",
@@ -48,7 +57,7 @@ def target_table(corpora: Path) -> Table:
             "limit": f"{target.limit:.3g}",
             "met": "yes" if target.met else "no",
         }
-        for module in (targets, codecs, ncd, reading)
+        for module in (targets, codecs, released, records, ncd, reading)
         for target in module.targets(corpora)
     ]
     words = ("what", "against", "met")
@@ -56,6 +65,7 @@ def target_table(corpora: Path) -> Table:
 
 
 def command_table() -> Table:
+    inputs.FOLDER.mkdir(parents=True, exist_ok=True)
     floor = run(sys.executable, "-c", "import sklearn.svm", repeats=7).wall
     rows = []
     for command in _COMMANDS:
@@ -67,9 +77,13 @@ def command_table() -> Table:
     return Table([Column("command", "compsent ..."), *columns], rows)
 
 
-def _cells(corpora: Path) -> Iterator[tuple[str, str, float, list[float]]]:
+def _cells(
+    corpora: Path, backends: Sequence[str], names: Sequence[str]
+) -> Iterator[tuple[str, str, float, list[float]]]:
     """Input, backend, the peer's seconds, and our ratio to them through each interface."""
     for title, (name, train) in _INPUTS.items():
+        if name not in names:
+            continue
         data = inputs.sample(corpora, name, train=train, test=100)
         extra = [inputs.huge_document(corpora)] if name == "polarity" else []
         whole, inside = (
@@ -77,7 +91,7 @@ def _cells(corpora: Path) -> Iterator[tuple[str, str, float, list[float]]]:
             run(*PROBE, "peer", "word", data, *extra).json,
         )
         work = inside["fit"] + inside["batch"]
-        for backend in built_in().backends:
+        for backend in backends:
             ours = [run(*PROBE, way, backend, data, *extra).json for way in ("python", "scikit")]
             ratios = [(times["fit"] + times["batch"]) / work for times in ours]
             yield title, backend, work, [compare(data, backend).wall / whole, *ratios]
@@ -85,28 +99,44 @@ def _cells(corpora: Path) -> Iterator[tuple[str, str, float, list[float]]]:
                 yield what, backend, inside[key], [times[key] / inside[key] for times in ours]
 
 
-def matrix_table(corpora: Path) -> Table:
+def matrix_table(corpora: Path, backends: Sequence[str], names: Sequence[str]) -> Table:
     rows: dict[str, dict[str, Any]] = {}
     peer_row, worst = {"backend": "the peer, seconds"}, []
-    for title, backend, seconds, ratios in _cells(corpora):
+    for title, backend, seconds, ratios in _cells(corpora, backends, names):
         peer_row[title] = f"{seconds:.2g}"
         cell = " / ".join(f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" for ratio in ratios)
         rows.setdefault(backend, {"backend": backend})[title] = cell
         worst.append((max(ratios), f"{backend} on {title}"))
-    columns = [Column(key, key, "{}") for key in (*_INPUTS, "one text", "10 MB text")]
+    columns = [
+        Column(key, key, "{}") for key in (*_INPUTS, "one text", "10 MB text") if key in peer_row
+    ]
     listed = "; ".join(f"{cell} ({ratio:.0f})" for ratio, cell in sorted(worst, reverse=True)[:8])
     notes = [f"The worst cells: {listed}."]
     return Table([Column("backend", "backend"), *columns], [*rows.values(), peer_row], notes=notes)
 
 
-if __name__ == "__main__":
-    folder = harness.corpora_argument()
-    tables = {
-        "targets": target_table(folder),
-        "commands": command_table(),
-        "matrix": matrix_table(folder),
+def main() -> None:
+    """Print each part, and write it into the page unless it is only some of the matrix."""
+    backends, names = list(built_in().backends), [name for name, _ in _INPUTS.values()]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder of corpora")
+    parser.add_argument("--part", choices=["targets", "commands", "matrix"], action="append")
+    parser.add_argument("--backends", nargs="+", default=backends, help="the matrix's rows")
+    parser.add_argument("--inputs", nargs="+", choices=names, default=names, help="its columns")
+    asked = parser.parse_args()
+    is_whole = (asked.backends, asked.inputs) == (backends, names)
+    parts: dict[str, Callable[[], Table]] = {
+        "targets": lambda: target_table(asked.corpora),
+        "commands": command_table,
+        "matrix": lambda: matrix_table(asked.corpora, asked.backends, asked.inputs),
     }
-    parts = {name: table.markdown() for name, table in tables.items()}
-    harness.write_page(
-        Path("docs/speed.md"), parts | {"machine": f"Measured on {harness.machine()}.\n"}
-    )
+    for part in asked.part or (parts if is_whole else ["matrix"]):
+        table = parts[part]()
+        print(table.text(), flush=True)
+        if is_whole or part != "matrix":
+            machine = f"Measured on {harness.machine()}.\n"
+            harness.write_page(Path("docs/speed.md"), {part: table.markdown(), "machine": machine})
+
+
+if __name__ == "__main__":
+    main()

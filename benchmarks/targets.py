@@ -57,6 +57,8 @@ def workers(corpora: Path) -> Iterator[Target]:
     for codec in ("ppmd", "zlib", "bz2", "lzma", "zstd", "brotli"):
         seconds = compare(polarity, codec).wall
         yield Target(f"{codec}, polarity", seconds, "three minutes", 180, 1, "s")
+        seconds = compare(corpora / "banking77.jsonl.gz", codec).wall
+        yield Target(f"{codec}, banking77", seconds, "five minutes", 300, 1, "s")
 
 
 def scale(corpora: Path) -> Iterator[Target]:

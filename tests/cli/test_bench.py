@@ -52,7 +52,12 @@ def test_each_file_is_compressed_on_its_own(cli, tmp_path):
         (tmp_path / name).write_bytes(BINARY)
     done = cli("bench", "one", "folder", "-", *ZLIB, "--format", "csv", stdin="piped")
     row, *files = csv.DictReader(done.stdout.splitlines())
-    assert [file["data"] for file in files] == ["one", "folder/inner/three", "folder/two", "standard input"]
+    assert [file["data"] for file in files] == [
+        "one",
+        "folder/inner/three",
+        "folder/two",
+        "standard input",
+    ]
     assert int(files[0]["compressed_bytes"]) == len(zlib.compress(BINARY))
     size = 3 * len(zlib.compress(BINARY)) + len(zlib.compress(b"piped"))
     assert int(row["compressed_bytes"]) == size
