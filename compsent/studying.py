@@ -14,6 +14,7 @@ from compsent.evaluation.study.design import design_study
 from compsent.evaluation.study.survey import Survey
 from compsent.files import PathLike, check_outputs
 from compsent.report import study as reports
+from compsent.report import study_records
 from compsent.report.page.outputs import check_names
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Study:
 
     def to_dict(self) -> dict[str, Any]:
         """The document of `compsent study --format json`."""
-        return reports.document(self.survey)
+        return study_records.document(self.survey)
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas data frame with a row for each cell."""
@@ -55,7 +56,7 @@ class Study:
 
     def draws(self) -> list[dict[str, Any]]:
         """The records of `compsent study --draws`: which documents each run used."""
-        return list(reports.draw_records(self.survey))
+        return list(study_records.draw_records(self.survey))
 
     def report(self, path: PathLike) -> None:
         """Write the page of `compsent study --report`."""

@@ -65,6 +65,7 @@ def study(
     from compsent.evaluation.study.datasets import Dataset
     from compsent.evaluation.study.design import design_study
     from compsent.report import study as reports
+    from compsent.report import study_records
     from compsent.report.records import write_records
 
     options: dict[str, Any] = {
@@ -82,9 +83,9 @@ def study(
     with working.resources(quicker + resumable) as resources:
         survey.run(resources, note)
     tables = [reports.by_cell(survey)] if format is Format.CSV else reports.tables(survey)
-    show(format, reports.document(survey) if format is Format.JSON else None, *tables)
+    show(format, study_records.document(survey) if format is Format.JSON else None, *tables)
     if draws:
-        write_records(draws, reports.draw_records(survey))
+        write_records(draws, study_records.draw_records(survey))
     if reporting.report or reporting.plot:
         from compsent.report.page import study_page
 

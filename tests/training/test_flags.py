@@ -1,5 +1,7 @@
 """What a backend can ask for with its class flags."""
 
+import os
+
 import numpy as np
 
 import compsent
@@ -42,3 +44,17 @@ def test_threads_and_progress_belong_to_the_run():
         assert backend.threads == 5
     backend.report_progress(2, 4)
     assert (heard, backend.threads) == ([(1, 4)], cores())
+
+
+class Threaded(Cased):
+    threaded = True
+
+    def details(self):
+        return {"threads": self.threads, "process": os.getpid()}
+
+
+def test_a_comparison_keeps_case_and_gives_one_worker_all_the_jobs():
+    corpus = compsent.read_corpus(TEXTS, LABELS)
+    [row] = compsent.compare(corpus, [Threaded()], folds=3, jobs=3).results
+    assert row.accuracy == 1
+    assert [fold.details for fold in row.folds] == [row.folds[0].details | {"threads": 3}] * 3

@@ -3,7 +3,7 @@
 from compsent.errors import InputError
 from compsent.evaluation.study.survey import Survey
 from compsent.files import PathLike, replacing
-from compsent.report import study
+from compsent.report import study, study_records
 from compsent.report.page import canvas, study_figures
 from compsent.report.page.html import environment
 
@@ -15,7 +15,7 @@ def write_report(survey: Survey, path: PathLike, command: str) -> None:
         .get_template("study.html")
         .render(
             tables=study.tables(survey),
-            facts=study.document(survey),
+            facts=study_records.document(survey),
             curves=study_figures.learning_curves(survey) if len(survey.sampling.shots) > 1 else [],
             diagrams=study_figures.critical_differences(survey),
             colours=study_figures.colours(survey),

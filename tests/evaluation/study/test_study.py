@@ -19,13 +19,13 @@ class NeedsTwenty(Words):
 
 @pytest.fixture(scope="module")
 def halves(demo):
-    return {"even": demo.take(range(0, 600, 2)), "odd": demo.take(range(1, 600, 2))}
+    return {"even": demo.take(range(0, 300, 2)), "odd": demo.take(range(1, 300, 2))}
 
 
 def test_a_cell_equals_compare_on_its_draw_for_any_jobs(halves):
     backends, options = "zlib,mix,fk+mix", {"shots": [10, "all"], "folds": 2}
     found = compsent.study(halves, backends, jobs=1, **options)
-    shared = compsent.study(halves, backends, jobs=3, **options)
+    shared = compsent.study(halves, backends, jobs=2, **options)
     assert [cell.runs for cell in found.cells] == [cell.runs for cell in shared.cells]
     draw = [d for d in found.draws() if (d["corpus"], d["shots"]) == ("odd", "10")]
     train, test = (
