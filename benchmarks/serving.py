@@ -60,9 +60,10 @@ def predicting(corpora: Path) -> Iterator[Target]:
     for name, cost in (alone | {"csv, all cores": shared}).items():
         yield Target(f"{what} to {name}", cost.cpu, "a script of predict_proba", script.cpu, 1.5)
         yield Target(f"{what} to {name}", cost.cpu, "that call alone", script.json, 1.5)
-    yield Target(f"{what}, all cores", shared.wall, "one", alone["csv"].wall, 0.9, "s")
-    fifth = predict(tickets(corpora, 20_000), "csv", "--jobs", 1)
-    yield Target(what, alone["csv"].megabytes, "a fifth of them", fifth.megabytes, 1.2, "MB")
+    large = tickets(corpora, 500_000)
+    one, every = predict(large, "csv", "--jobs", 1), predict(large, "csv")
+    yield Target("500,000 rows", one.megabytes, "100,000", alone["csv"].megabytes, 1.2, "MB")
+    yield Target("500,000 rows on all cores", every.wall, "on one", one.wall, 0.9, "s")
 
 
 def flipped(corpora: Path, name: str, seed: int) -> tuple[list[str], list[str], set[int]]:

@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
-_SECONDS_ALONE = 1.0  # a worker takes about a quarter of that to start
+_SECONDS_ALONE = 2.0  # starting a worker takes about a fifth of that
 
 
 def answered(
