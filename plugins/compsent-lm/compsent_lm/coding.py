@@ -15,7 +15,8 @@ import transformers
 from numpy.typing import NDArray
 
 from compsent import InputError
-from compsent_lm.network import Network, using_threads
+from compsent_lm.devices import using_threads
+from compsent_lm.network import Network
 from compsent_lm.tokens import Vocabulary, equal_runs
 
 Symbols = NDArray[np.int32]

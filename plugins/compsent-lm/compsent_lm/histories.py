@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from math import ceil
 
 from compsent.arrays import take
 from compsent.holding_out import checksums
@@ -26,7 +25,9 @@ def make_shards(
 ) -> list[History]:
     """Up to `most` histories of up to `size` tokens: the title, and then a text to a line.
 
-    Texts are taken by their checksums, so that holding some out seldom changes a history.
+    Even a few texts are dealt among them all: the mean over histories evens out what a document
+    gains by sharing a rare word with one. Texts are taken by their checksums, so that holding some
+    out seldom changes a history.
     """
     opening, newline = vocabulary.encode(title).ids[: size // 4], vocabulary.encode("\n").ids
     room, total, lines = size - len(opening), 0, []
@@ -34,7 +35,7 @@ def make_shards(
         lines.append(vocabulary.encode(text).ids[: room // 2] + newline)
         if (total := total + len(lines[-1])) >= most * room:
             break
-    shards = [list(opening) for _ in range(min(most, ceil(total / room)))]
+    shards = [list(opening) for _ in range(min(most, len(lines)))]
     for line in lines:
         if len(shortest := min(shards, key=len)) + len(line) <= size:
             shortest += line

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from compsent import InputError
 from compsent.arrays import Floats, Rows
 from compsent.weights import Checkpoint
+from compsent_lm.devices import choose_device, move, using_threads
 from compsent_lm.histories import History
 
 _PASS = 256  # tokens of documents in one forward pass; more would only add masked attention
@@ -33,7 +33,8 @@ class Network:
             trust_remote_code=False,
             use_safetensors=True,
         )
-        self.model, self.device, config = model.to(device), device, model.config
+        move(model, device)
+        self.model, self.device, config = model, device, model.config
         limits = (getattr(config, n, None) for n in ("max_position_embeddings", "sliding_window"))
         self.context: int = min([_LONGEST_CONTEXT, *filter(None, limits)])
         self.start = int(
@@ -104,12 +105,6 @@ class Network:
         return torch.as_tensor(values, dtype=torch.int64, device=self.device)
 
 
-def choose_device(option: str) -> str:
-    if option == "auto":
-        return "cuda" if torch.cuda.is_available() else "cpu"
-    return option
-
-
 @lru_cache(maxsize=1)
 def load_network(weights: Checkpoint, device: str) -> Network:
     """One network serves every estimator of a process."""
@@ -122,17 +117,6 @@ def load_network(weights: Checkpoint, device: str) -> Network:
             f"{weights.name} cannot run as a causal language model on {device} ({reason}); "
             "choose another model or device"
         ) from None
-
-
-@contextmanager
-def using_threads(count: int) -> Iterator[None]:
-    """torch's setting is global, so it is put back afterwards."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 def _extensible(cache: transformers.DynamicCache) -> transformers.DynamicCache:

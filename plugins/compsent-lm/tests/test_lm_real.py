@@ -27,7 +27,7 @@ def test_it_knows_words_that_training_lacks():
 
 
 def test_it_equals_a_plain_forward_pass():
-    backend = compsent.create("lm").fit(DEMO.texts[::100], DEMO.labels[::100])
+    backend = compsent.create("lm:shards=1").fit(DEMO.texts[::100], DEMO.labels[::100])
     network, vocabulary = load_network(backend.weights, "auto"), load_vocabulary(backend.weights)
     texts = DEMO.texts[1:4]
     plain = [

@@ -8,8 +8,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+import transformers
+from compsent_lm.devices import choose_device
 from compsent_lm.histories import are_words
-from compsent_lm.network import choose_device, load_network
+from compsent_lm.network import load_network
 from compsent_lm.tokens import load_vocabulary
 
 import compsent
@@ -34,13 +36,14 @@ def test_conformance(case, tiny):
 @pytest.mark.parametrize("kind", ["llama", "gpt2"])
 def test_scores_are_the_mean_bits_per_character_of_plain_passes(kind, make_tiny):
     backend = compsent.create("lm", model=make_tiny(kind, initializer_range=0.2)).fit(TEXTS, LABELS)
-    network, texts = load_network(backend.weights, "cpu"), [t[:60] for t in DEMO.texts[:20]]
+    model = transformers.AutoModelForCausalLM.from_pretrained(backend.model)
+    texts = [text[:60] for text in DEMO.texts[:20]]
 
     def bits(history, text):
         document = load_vocabulary(backend.weights).encode(text).ids
-        ids = torch.tensor([[network.start, *history, *document]])
+        ids = torch.tensor([[0, *history, *document]])
         labels = torch.tensor([[-100] * (1 + len(history)) + document])
-        return network.model(ids, labels=labels).loss.item() * len(document) / np.log(2)
+        return model(ids, labels=labels).loss.item() * len(document) / np.log(2)
 
     plain = [
         [np.mean([bits(history, text) for history in own]) / len(text) for own in backend.histories]
