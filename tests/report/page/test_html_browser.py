@@ -9,7 +9,7 @@ import pytest
 
 import compsent
 from compsent.evaluation.bench.benchmark import benchmark
-from compsent.evaluation.bench.payload import Payload
+from compsent.evaluation.bench.payload import Payload, Portion
 from compsent.evaluation.entries import Entry, entries
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.results import Failure
@@ -63,7 +63,8 @@ def pages(browser, tmp_path_factory, demo):
 
     experiment = Experiment.design(demo, None, Method(), 2, 0)
     codecs = entries("zlib:level=1/9")
-    found = benchmark(Payload.of_corpus(demo), codecs, Resources(1), experiment, repeats=2)
+    payload = Payload(demo.name, [Portion.of_corpus(demo)])
+    found = benchmark(payload, codecs, Resources(1), experiment, repeats=2)
     write_report(found, folder / "bench.html", "compsent bench")
     return folder
 
