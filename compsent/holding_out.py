@@ -44,8 +44,9 @@ def checksums(texts: Iterable[str]) -> Rows:
     """A number for each text, by which to draw samples that the order of rows cannot sway.
 
     Hold-outs take the highest, so a sample of the lowest seldom loses a document to one.
+    Letter case has no say, so a committee's members hold out the same documents if one keeps it.
     """
-    lines = (f"{text}\n".encode("utf-8", "surrogatepass") for text in texts)
+    lines = (f"{text.lower()}\n".encode("utf-8", "surrogatepass") for text in texts)
     return np.array([zlib.crc32(line) for line in lines], dtype=np.intp)
 
 

@@ -82,3 +82,13 @@ def test_a_backend_chooses_its_own_documents_only_where_they_form_no_groups():
     for groups, count in ((None, 1), ([0, 1, 0, 2, 3, 4], 6)):
         examples, texts = corpus(["a", "b"] * 3, groups)
         assert len(First(Words(), texts).hold_out(examples).positions) == count
+
+
+def test_letter_case_has_no_say_in_what_is_held_out(demo):
+    """A committee learns from the documents that all its members held out."""
+    examples = Examples.among(demo.texts, np.arange(len(demo.texts)), demo.labels)
+    kept, lower = (
+        sparingly(examples, texts).positions.tolist()
+        for texts in (demo.texts, [text.lower() for text in demo.texts])
+    )
+    assert kept == lower

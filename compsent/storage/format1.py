@@ -1,5 +1,6 @@
 """What models of format 1 need in order to predict as they always did."""
 
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +10,8 @@ import numpy as np
 
 from compsent.arrays import Floats, Rows
 from compsent.codec.amdl import Codec
+from compsent.codec.shards import encode
 from compsent.estimator import CrossEntropyEstimator
-from compsent.holding_out import checksums
 from compsent.storage.archive import Archive
 from compsent.training.evidence import Evidence
 from compsent.training.scores import softmax, support
@@ -78,8 +79,8 @@ def has_old_shards(estimator: CrossEntropyEstimator) -> bool:
 
 
 def _ranks(targets: Rows, texts: Sequence[str]) -> Rows:
-    """By checksum, but those that were held out come last."""
-    ranks, copies = checksums(texts), Counter(texts)
+    """By checksum, in which letter case counted. Those that were held out come last."""
+    ranks, copies = np.array([zlib.crc32(encode(text) + b"\n") for text in texts]), Counter(texts)
     single = np.array([copies[text] == 1 for text in texts])
     step = max(4, min(10, len(texts) // 150), len(texts) // 1000)
     for target in np.unique(targets):

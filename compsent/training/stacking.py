@@ -19,7 +19,7 @@ from compsent.training.weights import learn_weights
 Members = Sequence[CrossEntropyEstimator]
 
 # Prior shares, beside 1 for a member of counts or code lengths. Few examples teach those least.
-_PRETRAINED_PRIOR, _DISCRIMINATIVE_PRIOR = 12.0, 3.0
+_PRETRAINED_PRIOR, _DISCRIMINATIVE_PRIOR = 24.0, 3.0
 _LEAST_PRIOR = 0.3
 # Errors in the weights cost more where they favour the weaker member, so lean to the stronger.
 _SHARPENING = 1.5
