@@ -97,6 +97,7 @@ PEERS: dict[str, Any] = {
     "both": both_tfidf,
     "nbsvm": Nbsvm,
     "fasttext": FastText,
+    "fasttext50": lambda: FastText(dim=50, bucket=100_000),  # for many classes
 }
 TITLES = {
     "word": "word TF-IDF",
@@ -127,23 +128,31 @@ def _test_masks(rows: list[dict[str, Any]]) -> Iterator[Any]:
 
 
 def evaluate(peer: str, path: str, scale: str | None = None) -> dict[str, float]:
-    """Pooled accuracy and macro F."""
+    """Pooled accuracy and macro F; for `yes` against `no`, also average precision."""
     rows = read(Path(path))
     texts = np.array([row["text"] for row in rows], dtype=object)
     if "labels" in rows[0]:
         return _several_labels(peer, texts, rows)
     labels = np.array(_labels(rows, scale))
     predicted, tested = labels.copy(), np.zeros(len(rows), dtype=bool)
+    margins, is_ranked = np.zeros(len(rows)), set(labels) == {"yes", "no"}
     for test in _test_masks(rows):
         model = PEERS[peer]().fit(texts[~test].tolist(), labels[~test].tolist())
         predicted[test] = model.predict(texts[test].tolist())
         tested |= test
+        if is_ranked:
+            margins[test] = model.decision_function(texts[test].tolist())
     truth, said = labels[tested], predicted[tested]
     f = [
         2 * (said[truth == c] == c).sum() / ((truth == c).sum() + (said == c).sum())
         for c in {*truth}
     ]
-    return {"accuracy": float(np.mean(truth == said)), "macro_f1": float(np.mean(f))}
+    found = {"accuracy": float(np.mean(truth == said)), "macro_f1": float(np.mean(f))}
+    if is_ranked:
+        from sklearn.metrics import average_precision_score
+
+        found["average_precision"] = average_precision_score(truth == "yes", margins[tested])
+    return found
 
 
 def _several_labels(peer: str, texts: Any, rows: list[dict[str, Any]]) -> dict[str, float]:

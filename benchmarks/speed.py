@@ -2,12 +2,12 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks import codecs, harness, inputs, ncd, reading, records, released, targets
-from benchmarks.harness import COMPSENT, compare, run
+from benchmarks import harness, inputs
+from benchmarks.harness import COMPSENT, Target, compare, run
 from benchmarks.targets import PROBE
 from compsent.registry.discovery import built_in
 from compsent.report.table import Column, Table
@@ -46,7 +46,7 @@ _COMMANDS = (
 )
 
 
-def target_table(corpora: Path) -> Table:
+def target_table(measured: Iterable[Target]) -> Table:
     rows = [
         {
             "what": target.what,
@@ -57,8 +57,7 @@ def target_table(corpora: Path) -> Table:
             "limit": f"{target.limit:.3g}",
             "met": "yes" if target.met else "no",
         }
-        for module in (targets, codecs, released, records, ncd, reading)
-        for target in module.targets(corpora)
+        for target in measured
     ]
     words = ("what", "against", "met")
     return Table([Column(key, key, None if key in words else "{}") for key in rows[0]], rows)

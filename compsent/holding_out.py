@@ -17,6 +17,7 @@ _SPARE_CHARACTERS = 60_000
 _EACH_CLASS, _ALL_CLASSES = 32, 200  # documents that a rule needs, and at most in a small corpus
 _FEWEST, _ENOUGH, _MOST = 100, 600, 1000  # documents that are scored by refitting
 _LEAST_SHARE, _MOST_SHARE = 0.1, 0.25  # of the examples in one part, unless that passes _MOST
+_GENEROUS, _GENEROUS_PARTS = 7000, 5  # documents, and the most parts that they are taken in
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,13 @@ def sparingly(examples: Examples, texts: Sequence[str], finer: int = 1) -> HoldO
     share = min(max(needed, spare), _ENOUGH, size) / size
     count = finer * ceil(share / _MOST_SHARE)
     return _from_the_queues(examples, texts, share / count, count)
+
+
+def generously(examples: Examples, texts: Sequence[str]) -> HoldOut:
+    """For a backend that is quick to fit again, where rare labels need thousands of documents."""
+    share = min(1 / _GENEROUS_PARTS, _GENEROUS / 2 / len(examples))
+    count = min(_GENEROUS_PARTS, round(_GENEROUS / (share * len(examples))))
+    return _from_the_queues(examples, texts, share, count)
 
 
 def _mean_length(examples: Examples, texts: Sequence[str]) -> float:

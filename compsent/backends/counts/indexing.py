@@ -5,7 +5,7 @@ The first sort brings equal keys together, so that they can be numbered. The two
 swapped, and the second sort brings each document's occurrences together, to be counted.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -28,7 +28,7 @@ def index_texts(texts: Sequence[str], order: int, *, repeated: bool = False) -> 
         return _index(occurrences, len(texts), repeated)
     starts = range(0, len(texts), _AT_ONCE)
     parts = [index_texts(texts[start : start + _AT_ONCE], order) for start in starts]
-    return stack(parts, least=2 if repeated else 1, counting=Index.frequencies)
+    return stack(parts, 2 if repeated else 1, np.concatenate([p.frequencies() for p in parts]))
 
 
 def tally(keys: Keys, owners: NDArray[Any], documents: int) -> Index:
@@ -42,16 +42,15 @@ def tally(keys: Keys, owners: NDArray[Any], documents: int) -> Index:
     return stack(parts)
 
 
-def stack(
-    parts: Sequence[Index],
-    least: int = 1,
-    counting: Callable[[Index], Floats] = Index.document_frequencies,
-) -> Index:
-    """All the parts' documents, over the contexts for which `counting` adds up to `least`."""
+def stack(parts: Sequence[Index], least: int = 1, counts: Floats | None = None) -> Index:
+    """All the parts' documents, over the contexts whose `counts` add up to `least`.
+
+    There is a count for each context of each part in turn: by default, 1.
+    """
     # Tallying the vocabularies numbers them all at once, with no search in a huge array.
     owners = np.arange(len(parts), dtype=np.int32).repeat([len(part.keys) for part in parts])
     merged = tally(np.concatenate([part.keys for part in parts]), owners, len(parts))
-    kept = merged.per_context(np.concatenate([counting(part) for part in parts])) >= least
+    kept = merged.per_context(merged.counts if counts is None else counts) >= least
     numbers = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)[merged.contexts]
     keys = merged.keys[kept]
     parts = [

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compsent.backends.counts.index import Index
 from compsent.backends.counts.indexing import index_texts, stack, tally
 from compsent.backends.counts.keys import contexts_of
 
@@ -33,7 +32,7 @@ def check(texts, order, repeated):
     keys, owners = np.array(found, dtype=np.uint64).reshape(-1, 2).T
     for index in (
         index_texts(texts, order, repeated=repeated),
-        stack([tally(keys, owners, len(texts))], 1 + repeated, Index.frequencies),
+        stack([tallied := tally(keys, owners, len(texts))], 1 + repeated, tallied.frequencies()),
     ):
         assert len(index.offsets) == len(texts) + 1
         assert index.keys.tolist() == sorted({key for key, _ in expected})

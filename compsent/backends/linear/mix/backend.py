@@ -15,7 +15,7 @@ from compsent.backends.linear.mix.model import Model
 from compsent.backends.linear.mix.settings import Settings
 from compsent.estimator import Attribution, CrossEntropyEstimator
 from compsent.examples import Examples
-from compsent.holding_out import HoldOut
+from compsent.holding_out import HoldOut, generously, in_parts
 from compsent.options import Flag, Integer, OrWord, Real
 
 if TYPE_CHECKING:
@@ -109,6 +109,10 @@ class _Indexed(SharedIndex[Mix]):
 
     def fit_examples(self, examples: Examples) -> None:
         self._fit(examples)
+
+    def plan_hold_out(self, examples: Examples) -> HoldOut:
+        """Each of several labels needs a threshold of its own."""
+        return (in_parts if examples.memberships is None else generously)(examples, self.texts)
 
     def fit_holding_out(self, examples: Examples, plan: HoldOut) -> Floats:
         fit, by_class = self._fit(examples), self.estimator._by_class

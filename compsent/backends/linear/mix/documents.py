@@ -1,18 +1,19 @@
 """Training documents, indexed once for all folds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from compsent.arrays import Rows
+from compsent.arrays import Floats, Rows
 from compsent.backends.counts.index import Index
 from compsent.backends.counts.indexing import stack
 from compsent.backends.counts.keys import find
 from compsent.backends.linear.mix.features import Batch, Usages, in_batches, keys_of, pieces_of
 
-_PHRASE_HOLDERS = 2  # a phrase that is one document's own would only help to memorise it
+SHORT = 32  # distinct words; a text with fewer is short
+_PHRASE_HOLDERS = 2  # a phrase that is one long document's own would only help to memorise it
 
 
 @dataclass(frozen=True)
@@ -20,27 +21,28 @@ class Documents:
     """Everything that training reads. None of it depends on labels."""
 
     words: Index  # documents x words
-    phrases: Index  # documents x the phrases that two or more of them hold
+    phrases: Index  # documents x the phrases that two of them hold, or a short one
     pieces: Index  # words x pieces
     order: int
     longest_phrase: int
+    rare_phrases: bool = True  # if not, even a short document must share a phrase
 
     @classmethod
     def of(cls, texts: Sequence[str], order: int, longest_phrase: int) -> Self:
         """Index these texts."""
-        words, phrases = [], []
+        words, phrases, holders = [], [], []
         spellings: set[str] = set()
         for batch in in_batches(texts):
             reading = Batch.of(batch, longest_phrase)
             words.append(Usages.of(reading.words, len(batch)).index())
             phrases.append(Usages.of(reading.phrases, len(batch)).index())
+            holders.append(_phrase_holders(words[-1], phrases[-1]))
             spellings.update(reading.spell(words[-1].keys))
         vocabulary = Batch.of([" ".join(sorted(spellings))], 1)
         by_key = vocabulary.source.spell(np.unique(keys_of(vocabulary.words), return_index=True)[1])
         pieces = [pieces_of(batch, order).index() for batch in [*in_batches(by_key), []]]
-        return cls(
-            stack(words), stack(phrases, _PHRASE_HOLDERS), stack(pieces), order, longest_phrase
-        )
+        wanted = stack(phrases, _PHRASE_HOLDERS, np.concatenate(holders))
+        return cls(stack(words), wanted, stack(pieces), order, longest_phrase)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -54,22 +56,41 @@ class Documents:
         """How many distinct words and phrases each document holds."""
         return np.diff(self.words.offsets + self.phrases.offsets)
 
+    @property
+    def are_short(self) -> bool:
+        """Whether the median document is."""
+        return bool(np.median(np.diff(self.words.offsets)) < SHORT)
+
+    def without_rare_phrases(self) -> Self:
+        return replace(self, phrases=_held_by(_PHRASE_HOLDERS, self.phrases), rare_phrases=False)
+
     def subset(self, rows: Rows) -> Self:
         """Exactly what indexing only these documents would give."""
         if np.array_equal(rows, np.arange(len(self))):
             return self
         words = _held_by(1, self.words.take(rows))
-        phrases = _held_by(_PHRASE_HOLDERS, self.phrases.take(rows))
+        phrases = self.phrases.take(rows)
+        holders = _phrase_holders(words, phrases, self.rare_phrases)
         pieces = _held_by(1, self.pieces.take(find(self.words.keys, words.keys)))
-        return type(self)(words, phrases, pieces, self.order, self.longest_phrase)
+        phrases = phrases.keeping(holders >= _PHRASE_HOLDERS)
+        return replace(self, words=words, phrases=phrases, pieces=pieces)
 
     def seen_by(self, rows: Rows, training: "Documents") -> Self:
         """These documents with all their words, but only the phrases and pieces of `training`."""
         words = _held_by(1, self.words.take(rows))
         phrases = self.phrases.take(rows).within(training.phrases.keys)
         pieces = self.pieces.take(find(self.words.keys, words.keys)).within(training.pieces.keys)
-        return type(self)(words, phrases, pieces, self.order, self.longest_phrase)
+        return replace(self, words=words, phrases=phrases, pieces=pieces)
+
+
+def _phrase_holders(words: Index, phrases: Index, rare_phrases: bool = True) -> Floats:
+    """How many documents hold each phrase. For `rare_phrases`, a short one counts as enough."""
+    is_enough = (np.diff(words.offsets) < SHORT) & rare_phrases
+    if not is_enough.any():
+        return phrases.document_frequencies()
+    return phrases.per_context(phrases.spread(np.where(is_enough, float(_PHRASE_HOLDERS), 1.0)))
 
 
 def _held_by(documents: int, index: Index) -> Index:
-    return index.keeping(index.document_frequencies() >= documents)
+    wanted = index.document_frequencies() >= documents
+    return index if wanted.all() else index.keeping(wanted)

@@ -19,6 +19,8 @@ from compsent.backends.linear.mix.working_sets import machines_for
 from compsent.examples import Examples
 from compsent.holding_out import Part
 
+# Short documents. Phrases that only one holds are many, and help a little only with two classes.
+_AFFORDS_RARE_PHRASES = 50_000
 _TOLERANCE = 0.1
 _HELD_OUT_TOLERANCE = 0.5
 
@@ -33,6 +35,9 @@ class Fit:
         texts: Sequence[str],
         given: Mapping[str, Any],
     ) -> None:
+        affordable = len(examples.classes) == 2 and len(examples) <= _AFFORDS_RARE_PHRASES
+        if not (affordable and documents.are_short):
+            documents = documents.without_rare_phrases()
         self._documents, self._examples = documents, examples
         self.settings = choose_settings(documents, examples, texts, given)
         labels = Labels.of(documents, examples)

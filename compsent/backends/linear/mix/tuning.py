@@ -23,7 +23,7 @@ _WORTH_WHILE = 0.01  # of the loss
 _FACTORS = {"c": 1 / 3, "phrase_weight": 1 / 1.5, "piece_weight": 1.6}  # a step, likelier way
 _MOST_STEPS = 2
 
-_SHORT, _MANY = 32, 12  # distinct words in the median document, and classes
+_MANY = 12  # classes
 
 
 def choose_settings(
@@ -50,16 +50,19 @@ def choose_settings(
 
 
 def usual_settings(documents: Documents, examples: Examples) -> Settings:
-    """Where the search starts.
-
-    An eighth of a short text is a word or two, whose place says little. With many classes of short
-    texts, a class's own counts are too few for a ratio, and few phrases come again.
-    """
-    if np.median(np.diff(documents.words.offsets)) >= _SHORT:
+    """Where the search starts."""
+    classes, one_label = len(examples.classes), examples.memberships is None
+    if not documents.are_short:
         return Settings()
-    if len(examples.classes) < _MANY or examples.memberships is not None:
-        return Settings(emphasis=False)
-    return Settings(emphasis=False, ratio=0.0, phrase_weight=0.7, piece_weight=0.6)
+    short = Settings(emphasis=False)  # an eighth is a word or two, and says little
+    if classes == 2:
+        return replace(short, piece_weight=0.6)
+    if not one_label:
+        return short
+    if classes < _MANY:
+        return replace(short, c=1.4)
+    # A class's own counts are too few for a ratio, and few of its phrases come again.
+    return replace(short, c=1.4, ratio=0.0, phrase_weight=0.7, piece_weight=0.6)
 
 
 def is_clear_gain(before: Floats, after: Floats) -> bool:

@@ -19,10 +19,13 @@ from compsent.backends.linear.mix.settings import Settings
 from compsent.backends.linear.mix.solver import solve
 
 _MANY_CLASSES = 40
-_GROWTH = 4  # in one round, a class takes on at most this many rivals for each document it has
+_GROWTH = 3  # in one round, a class takes on at most this many rivals for each document it has
 _SLACK = 0.1  # how far past its target a document may be and still be left out
 _SETTLED = 0.1  # of the working set: fewer new rivals than this are not worth another round
 _ROUNDS = 6
+_LOOSER = (
+    2  # tolerance: with so few documents in play, the solver's bound is further from the truth
+)
 
 
 def machines_for(matrices: Matrices, labels: Labels, settings: Settings) -> Machines:
@@ -40,7 +43,7 @@ class WorkingSetMachines(Machines):
         limits = (-1 - self.labels.intercepts[columns]).astype(np.float32)
         wanted = members | (solution < 0)
         for _ in range(_ROUNDS):
-            solution, tables = self._fit_pairs(columns, wanted, solution, tolerance)
+            solution, tables = self._fit_pairs(columns, wanted, solution, tolerance * _LOOSER)
             # A rough look will do, in which words outside the working set count for nothing.
             margins = matrices.words @ tables[0]
             margins += matrices.phrases @ tables[1]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compsent.backends.linear.mix import features
-from compsent.backends.linear.mix.documents import Documents
+from compsent.backends.linear.mix.documents import SHORT, Documents
 from compsent.backends.linear.mix.features import MOST_OCCURRENCES, Batch, Usages, pieces_of
 
 WORDS = st.lists(st.sampled_from(["a", "b", "ab", "baba", "!"]), max_size=20)
@@ -57,4 +57,8 @@ def test_neither_batches_nor_other_documents_change_what_training_reads(demo, mo
         ours, theirs = getattr(alone, name), getattr(subset, name)
         assert np.array_equal(ours.keys, theirs.keys)
         assert (ours.matrix(ours.counts) != theirs.matrix(theirs.counts)).nnz == 0
-    assert alone.phrases.document_frequencies().min() == 2
+    is_long = alone.phrases.spread(np.diff(alone.words.offsets) >= SHORT)
+    holders = alone.phrases.document_frequencies()[alone.phrases.contexts]
+    assert (holders[is_long].min(), holders[~is_long].min()) == (2, 1)
+    shared = alone.without_rare_phrases().subset(np.arange(40))
+    assert shared.phrases.document_frequencies().min() == 2
