@@ -14,7 +14,7 @@ _COLUMNS_AT_ONCE, _CELLS_AT_ONCE = 32, 2**24
 
 
 class Machines:
-    """The machines of one fit. `solution` holds their weights, as amounts of each document."""
+    """The machines of one fit."""
 
     def __init__(self, matrices: Matrices, labels: Labels, settings: Settings) -> None:
         self.matrices, self.labels, self.settings = matrices, labels, settings
@@ -27,20 +27,18 @@ class Machines:
         self.scales = np.full_like(lengths, self.unit)
         if not labels.several:
             np.divide(1, lengths, out=self.scales, where=lengths > 0)
-        self.solution = np.zeros(labels.members.shape, dtype=np.float32)
 
-    def fit(self, tolerance: float, start: Singles | None = None) -> Iterator[tuple[slice, Tables]]:
-        """The weights of a few columns at a time. `start` is the solution of a similar fit."""
+    def fit(self, tolerance: float) -> Iterator[tuple[slice, Tables]]:
+        """The weights of a few columns at a time."""
         documents, count = self.labels.members.shape
         contexts = sum(len(index.keys) for index in self.matrices.documents.indexes)
         most = int(np.clip(_CELLS_AT_ONCE // (contexts + documents), 4, _COLUMNS_AT_ONCE))
         step = -(-count // -(-count // most))  # groups of about equal size
         for first in range(0, count, step):
             columns = slice(first, min(first + step, count))
-            known = None if start is None else np.ascontiguousarray(start[:, columns])
-            yield columns, self.fit_columns(columns, tolerance, known)
+            yield columns, self.fit_columns(columns, tolerance)
 
-    def fit_columns(self, columns: slice, tolerance: float, start: Singles | None) -> Tables:
+    def fit_columns(self, columns: slice, tolerance: float) -> Tables:
         """Every document, for all of these columns in each product."""
         matrices = self.matrices
         variances = [
@@ -50,8 +48,7 @@ class Machines:
         factors = Factors(matrices.words, matrices.phrases, matrices.pieces, variances, self.scales)
         rows, numbers = np.ogrid[: len(self.scales), columns]
         targets, costs = self.labels.goals(rows, numbers, self.settings.c)
-        self.solution[:, columns] = found = solve(factors.kernel, targets, costs, tolerance, start)
-        return factors.weights(found * self.unit)
+        return factors.weights(solve(factors.kernel, targets, costs, tolerance) * self.unit)
 
 
 class Factors:

@@ -5,12 +5,13 @@ import numpy as np
 from compsent.arrays import Floats, Rows
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.emphasis import Emphasis
-from compsent.backends.linear.mix.features import Singles
 from compsent.backends.linear.mix.labels import Labels
 from compsent.backends.linear.mix.matrices import Matrices
 from compsent.backends.linear.mix.settings import Settings
 from compsent.backends.linear.mix.working_sets import machines_for
 from compsent.examples import Examples
+
+_TOLERANCE = 0.3  # looser than a model's, which moves margins by a few per cent
 
 
 class Refit:
@@ -22,14 +23,12 @@ class Refit:
         self._scored = documents.seen_by(scored, self.training)
         self._matrices: tuple[Matrices, Matrices] | None = None  # for the last emphasis
 
-    def margins(
-        self, settings: Settings, emphasis: Emphasis, tolerance: float, start: Singles | None = None
-    ) -> Floats:
-        """Of the scored documents. `start` is the solution of a similar fit."""
+    def margins(self, settings: Settings, emphasis: Emphasis) -> Floats:
+        """Of the scored documents."""
         if self._matrices is None or self._matrices[0].emphasis is not emphasis:
             training = Matrices(self.training, emphasis)
             self._matrices = training, Matrices(self._scored, emphasis, training.padding)
         training, scored = self._matrices
-        fitted = machines_for(training, self.labels, settings).fit(tolerance, start)
+        fitted = machines_for(training, self.labels, settings).fit(_TOLERANCE)
         groups = [scored.margins(self.training, tables) for _, tables in fitted]
         return np.asarray(np.hstack(groups) + self.labels.score_intercepts)

@@ -22,7 +22,6 @@ from compsent.holding_out import Part
 # Short documents. Phrases that only one holds are many, and help a little only with two classes.
 _AFFORDS_RARE_PHRASES = 50_000
 _TOLERANCE = 0.1
-_HELD_OUT_TOLERANCE = 0.5
 
 
 class Fit:
@@ -51,7 +50,6 @@ class Fit:
         entries: Singles = words.by_class.sum(axis=1) + phrases.by_class.sum(axis=1)
         for columns, tables in machines.fit(_TOLERANCE):
             collector.add(tables, int(entries[columns].sum()))
-        self._solution = machines.solution
         self.model = Model(
             *collector.finish(),
             labels.score_intercepts,
@@ -62,8 +60,11 @@ class Fit:
         )
 
     def held_out(self, part: Part) -> Floats:
-        """The margins of a part, from weights that are fitted again without it."""
+        """The margins of a part, from weights that are fitted again without it.
+
+        Starting from the full fit's weights would be quicker, but they lean on the part's
+        documents in a way that makes its scores too poor.
+        """
         rest = np.delete(np.arange(len(self._examples)), part.removed)
         refit = Refit(self._documents, self._examples.take(rest), rest, part.scored)
-        start = self._solution[rest]
-        return refit.margins(self.settings, self._emphasis, _HELD_OUT_TOLERANCE, start)
+        return refit.margins(self.settings, self._emphasis)

@@ -20,7 +20,6 @@ _WORK = 3_000_000  # for each candidate: the entries that it learns from, times 
 _LEAST_COLUMNS = 12  # fewer take about as long
 _ENTRIES_IN_A_ROW = 10  # what a document costs besides its entries
 _FOLDS = 3
-_TOLERANCE = 0.3
 
 
 class Validation:
@@ -51,7 +50,7 @@ class Validation:
     def losses(self, settings: Settings) -> Floats:
         """Of each group of the scored documents."""
         margins = [
-            refit.margins(settings, emphasis if settings.emphasis else EVEN, _TOLERANCE)
+            refit.margins(settings, emphasis if settings.emphasis else EVEN)
             for refit, emphasis in zip(self._refits, self._emphases, strict=True)
         ]
         losses = log_losses(np.concatenate(margins), self._members, several=self._several)

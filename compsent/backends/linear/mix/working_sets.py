@@ -37,11 +37,10 @@ def machines_for(matrices: Matrices, labels: Labels, settings: Settings) -> Mach
 class WorkingSetMachines(Machines):
     """Fits the members, looks for documents that score too well, and fits again with those."""
 
-    def fit_columns(self, columns: slice, tolerance: float, start: Singles | None) -> Tables:
-        matrices, members = self.matrices, self.labels.members[:, columns]
-        solution = np.zeros(members.shape, dtype=np.float32) if start is None else start
+    def fit_columns(self, columns: slice, tolerance: float) -> Tables:
+        matrices, members = self.matrices, np.ascontiguousarray(self.labels.members[:, columns])
+        solution, wanted = np.zeros(members.shape, dtype=np.float32), members
         limits = (-1 - self.labels.intercepts[columns]).astype(np.float32)
-        wanted = members | (solution < 0)
         for _ in range(_ROUNDS):
             solution, tables = self._fit_pairs(columns, wanted, solution, tolerance * _LOOSER)
             # A rough look will do, in which words outside the working set count for nothing.
@@ -52,7 +51,6 @@ class WorkingSetMachines(Machines):
             if np.count_nonzero(rivals) <= _SETTLED * np.count_nonzero(wanted):
                 break
             wanted = members | (wanted & (margins > limits)) | _closest(rivals, margins, wanted)
-        self.solution[:, columns] = solution
         tables[0] = np.where(tables[0], tables[0], matrices.pieces @ tables[2])
         return tables
 

@@ -38,7 +38,7 @@ def test_held_out_scores_of_many_classes_are_like_those_of_a_separate_fit():
     quick = prepared.fit_holding_out(examples, plan)
     slow = compsent.Prepared.fit_holding_out(prepared, examples, plan)
     assert np.corrcoef(quick.ravel(), slow.ravel())[0, 1] > 0.98
-    assert quick.max(axis=1).mean() == pytest.approx(slow.max(axis=1).mean(), rel=0.1)
+    assert quick.max(axis=1).mean() == pytest.approx(slow.max(axis=1).mean(), rel=0.03)
 
 
 def test_size_follows_the_text_and_not_contexts_times_classes(monkeypatch):
