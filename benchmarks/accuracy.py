@@ -8,42 +8,24 @@ from typing import Any
 import numpy as np
 
 import compsent
-from benchmarks import peers
-from benchmarks.harness import compare, peer, run
+from benchmarks import peers, study_files
+from benchmarks.harness import peer, run
 from compsent.report.table import Column, Table
-
-CORPORA = (
-    "polarity amazon twitter rt_sentences zh_hotels trec r8 ohsumed imdb50k".split()  # noqa: SIM905
-)
-
-
-def _accuracy(corpora: Path, name: str, backend: str) -> float:
-    [result] = compare(corpora / f"{name}.jsonl.gz", backend).json["results"]
-    return float(100 * result["accuracy"])
 
 
 def against_peers(corpora: Path) -> Table:
     """`mix` beside each peer, and its lead over each corpus's best."""
     rows: list[dict[str, Any]] = []
-    for name in CORPORA:
+    for name, mix in study_files.accuracies("mix", corpora)["mix"].items():
         data = corpora / f"{name}.jsonl.gz"
         theirs = {
             title: 100 * peer(key, data).json["accuracy"] for key, title in peers.TITLES.items()
         }
-        mix = _accuracy(corpora, name, "mix")
         rows.append({"corpus": name, "mix": mix, **theirs, "lead": mix - max(theirs.values())})
     figures = ["mix", *peers.TITLES.values()]
     rows.append({"corpus": "mean"} | {k: np.mean([r[k] for r in rows]) for k in (*figures, "lead")})
     columns = [Column("corpus", "corpus"), *(Column(key, key, "{:.2f}") for key in figures)]
     return Table([*columns, Column("lead", "mix minus the best peer", "{:+.2f}")], rows)
-
-
-def of_backends(corpora: Path, backends: list[str], names: list[str]) -> Table:
-    """A row for each backend and a column for each corpus."""
-    rows = [
-        {"backend": b} | {name: _accuracy(corpora, name, b) for name in names} for b in backends
-    ]
-    return Table([Column("backend", "backend"), *(Column(n, n, "{:.2f}") for n in names)], rows)
 
 
 def calibration(corpora: Path) -> Table:

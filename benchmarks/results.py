@@ -12,7 +12,13 @@ from pathlib import Path
 from benchmarks import accuracy, harness, lexicon, papers, study_files
 from compsent.report.table import Table
 
-PAGE = Path("docs/results.md")
+PAGE, CURVES = Path("docs/results.md"), Path("docs/learning_curves.svg")
+
+
+def few_shots(corpora: Path) -> str:
+    """The study's own tables. It draws the learning curves too."""
+    options = "--format", "markdown", "--plot", CURVES
+    return study_files.run_study("few_shots", corpora, *options).output
 
 
 TABLES: dict[str, Callable[[Path], Table | str]] = {
@@ -20,6 +26,7 @@ TABLES: dict[str, Callable[[Path], Table | str]] = {
     "calibration": accuracy.calibration,
     "counting": partial(study_files.by_backend, "counting"),
     "codecs": partial(study_files.by_backend, "codecs"),
+    "few_shots": few_shots,
     "polarity": papers.polarity_accuracy,
     "strength": papers.strength,
     "domains": papers.cross_domain,

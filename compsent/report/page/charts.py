@@ -53,7 +53,7 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
 def legend(axes: Axes, lines: Sequence[tuple[str, Artist]]) -> None:
     """A key below the chart. Names are passed outright, or one like `_a` would be left out."""
     names = distinct_labels([name for name, _ in lines])
-    columns = min(5, 60 // (max(map(len, names)) + 7))
+    columns = min(4, 60 // (max(map(len, names)) + 7))
     below = offset_copy(axes.transAxes, axes.get_figure(root=True), y=-28, units="points")
     key = axes.legend([line for _, line in lines], names, loc="upper center", ncols=columns)
     key.set_bbox_to_anchor((0.5, 0), below)
