@@ -14,7 +14,7 @@ from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.running import Resources
 from compsent.evaluation.saved import SavedModel, evaluate_models
 from compsent.files import PathLike, check_outputs
-from compsent.report import comparison, saved
+from compsent.report import comparison, comparison_records, saved
 from compsent.report.page import outputs
 from compsent.storage.models import classifier_of
 from compsent.training.method import Method
@@ -32,17 +32,17 @@ class Comparison(Evaluation):
 
     def to_dict(self) -> dict[str, Any]:
         """The document of `compsent compare --format json`."""
-        return comparison.document(self)
+        return comparison_records.document(self)
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas data frame with a row for each backend."""
         import pandas as pd
 
-        return pd.DataFrame(map(comparison.figures, self.rows))
+        return pd.DataFrame(map(comparison_records.figures, self.rows))
 
     def predictions(self) -> list[dict[str, Any]]:
         """Each backend's scores, ratio and label for each test document."""
-        return list(comparison.predictions(self))
+        return list(comparison_records.predictions(self))
 
     def report(self, path: PathLike) -> None:
         """Write the page of `compsent compare --report`."""

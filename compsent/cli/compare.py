@@ -45,7 +45,7 @@ def compare(
     from compsent.evaluation.compare import compare_backends
     from compsent.evaluation.entries import entries
     from compsent.evaluation.metrics import Scheme
-    from compsent.report import comparison
+    from compsent.report import comparison, comparison_records
     from compsent.report.records import write_records
 
     method = training.method()
@@ -64,8 +64,8 @@ def compare(
         )
     ranking = comparison.ranking(evaluation, all_metrics=all_metrics)
     tables = [ranking, *comparison.distribution(evaluation)]
-    show_evaluation(format, evaluation, comparison.document, tables, per_class=per_class)
+    show_evaluation(format, evaluation, comparison_records.document, tables, per_class=per_class)
     if predictions:
-        write_records(predictions, comparison.predictions(evaluation))
+        write_records(predictions, comparison_records.predictions(evaluation))
     reporting.write(evaluation)
     finish(evaluation)

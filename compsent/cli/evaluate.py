@@ -46,7 +46,7 @@ def evaluate(
     """Test a saved model on labelled text."""
     from compsent.evaluation.metrics import Scheme
     from compsent.evaluation.saved import SavedModel, evaluate_models
-    from compsent.report import comparison, saved
+    from compsent.report import comparison_records, saved
     from compsent.report.records import write_records
     from compsent.storage import model_file
 
@@ -61,5 +61,5 @@ def evaluate(
     tables = saved.tables(evaluation, all_metrics=all_metrics)
     show_evaluation(format, evaluation, saved.document, tables, per_class=per_class)
     if predictions:
-        write_records(predictions, comparison.predictions(evaluation))
+        write_records(predictions, comparison_records.predictions(evaluation))
     reporting.write(evaluation)

@@ -7,7 +7,7 @@ from typing import Any
 from compsent.evaluation.bench.benchmark import Benchmark, CodecRow
 from compsent.evaluation.bench.measurement import Measurement, Speed
 from compsent.evaluation.bench.payload import Payload
-from compsent.report import comparison
+from compsent.report import captions, comparison_records
 from compsent.report.table import Column, Table
 
 _AS_CLASSIFIER = ("accuracy", "accuracy_low", "accuracy_high", "macro_f1", "seconds")
@@ -52,7 +52,7 @@ def title(benchmark: Benchmark) -> str:
     if payload.records or blocks > 1:
         what += f" in {blocks:,} {'records' if payload.records else 'files'}"
     if benchmark.evaluation:
-        return f"{comparison.title(benchmark.evaluation)}; {what}"
+        return f"{captions.title(benchmark.evaluation)}; {what}"
     return f"{payload.name}: {what}"
 
 
@@ -66,7 +66,7 @@ def figures(benchmark: Benchmark) -> list[dict[str, Any]]:
 
 def _figures(row: CodecRow) -> dict[str, Any]:
     found = row.measurement
-    as_classifier = comparison.figures(row.result) if row.result else {}
+    as_classifier = comparison_records.figures(row.result) if row.result else {}
     return {
         "backend": row.entry.name,
         "level": row.entry.estimator.options.get("level"),
@@ -192,7 +192,7 @@ def notes(benchmark: Benchmark) -> list[str]:
     """What a reader of any form of the result must know."""
     lines = [f"{failure.backend}: {failure.error}" for failure in benchmark.failures]
     if benchmark.evaluation:
-        lines += [line for line in comparison.warnings(benchmark.evaluation) if line not in lines]
+        lines += [line for line in captions.warnings(benchmark.evaluation) if line not in lines]
     payload, rows = benchmark.payload, [row for row in figures(benchmark) if row["ratio"]]
 
     def say(about: Callable[[dict[str, Any]], bool], remark: str) -> None:
@@ -232,8 +232,8 @@ def document(benchmark: Benchmark) -> dict[str, Any]:
             "dictionary_bytes": len(payload.dictionary),
             "training_records": payload.training_records,
         },
-        **(comparison.provenance(benchmark.evaluation) if benchmark.evaluation else {}),
-        "versions": comparison.versions(entries),
+        **(comparison_records.provenance(benchmark.evaluation) if benchmark.evaluation else {}),
+        "versions": comparison_records.versions(entries),
         "results": [
             values | {"options": row.entry.estimator.options, "files": by_file(payload, row)}
             for values, row in zip(figures(benchmark), benchmark.rows, strict=True)

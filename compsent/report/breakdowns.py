@@ -8,7 +8,7 @@ from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.domains import per_domain
 from compsent.evaluation.results import Result
 from compsent.evaluation.strength import strength_per_rating
-from compsent.report import comparison
+from compsent.report import captions, comparison_records
 from compsent.report.table import Column, Table
 
 
@@ -27,7 +27,7 @@ def by_rating(evaluation: Evaluation) -> tuple[dict[str, Any], Table]:
         f"Mean polarity strength towards {experiment.positive_class}; {experiment.plan.description}"
     )
     title += f"; trained on {experiment.corpus.name}"
-    table = Table(columns, list(rows.values()), title, comparison.warnings(evaluation))
+    table = Table(columns, list(rows.values()), title, captions.warnings(evaluation))
     return _document(evaluation, results), table
 
 
@@ -49,7 +49,7 @@ def by_domain(evaluation: Evaluation, domains: Sequence[str]) -> tuple[dict[str,
         ]
     columns = [Column("backend", "backend"), Column("trained_on", "trained on")]
     columns += [Column(f"on_{name}", f"on {name}", "{:.2%}") for name in sorted(set(domains))]
-    table = Table(columns, rows, comparison.title(evaluation), comparison.warnings(evaluation))
+    table = Table(columns, rows, captions.title(evaluation), captions.warnings(evaluation))
     return _document(evaluation, results), table
 
 
@@ -58,5 +58,5 @@ def _entry(result: Result, **breakdown: object) -> dict[str, Any]:
 
 
 def _document(evaluation: Evaluation, results: list[dict[str, Any]]) -> dict[str, Any]:
-    notes = comparison.warnings(evaluation)
-    return comparison.provenance(evaluation) | {"results": results, "notes": notes}
+    notes = captions.warnings(evaluation)
+    return comparison_records.provenance(evaluation) | {"results": results, "notes": notes}

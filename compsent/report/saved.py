@@ -6,7 +6,7 @@ from typing import Any
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.findings import Answered, commonest_mix_ups, regressions
 from compsent.evaluation.results import Result
-from compsent.report import comparison
+from compsent.report import captions, comparison, comparison_records
 from compsent.report.table import Column, Table
 
 _MOST_REGRESSIONS = 15  # in the table; JSON has them all
@@ -84,7 +84,7 @@ def _verdict(evaluation: Evaluation) -> tuple[str, float | None]:
 
 def _verdict_sentence(evaluation: Evaluation) -> str:
     (new, old), (verdict, _) = evaluation.results, _verdict(evaluation)
-    measure = comparison.measure_title(evaluation, new.metric)
+    measure = captions.measure_title(evaluation, new.metric)
     if verdict == "on par":
         return f"By {measure}, this data cannot tell {new.backend} from {old.backend}."
     return f"By {measure}, {new.backend} is really {verdict} than {old.backend}."
@@ -93,7 +93,7 @@ def _verdict_sentence(evaluation: Evaluation) -> str:
 def document(evaluation: Evaluation) -> dict[str, Any]:
     """A comparison's document. What it gains at the top is of the new model."""
     whole, judge, experiment = (
-        comparison.document(evaluation),
+        comparison_records.document(evaluation),
         evaluation.judge,
         evaluation.experiment,
     )

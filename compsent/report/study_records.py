@@ -6,7 +6,7 @@ from typing import Any
 
 from compsent.evaluation.study.statistics import Ranking
 from compsent.evaluation.study.survey import Survey
-from compsent.report.comparison import versions
+from compsent.report.comparison_records import versions
 from compsent.report.study import figures, notes
 
 

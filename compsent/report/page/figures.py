@@ -12,7 +12,7 @@ from compsent.evaluation.entries import Entry
 from compsent.evaluation.pareto import front
 from compsent.evaluation.results import Result
 from compsent.evaluation.strength import Strength, strength_per_rating
-from compsent.report.comparison import measure_title
+from compsent.report.captions import measure_title
 from compsent.report.page import charts
 from compsent.report.page.canvas import FAINT, INK, Panel
 from compsent.report.page.charts import AxisScale

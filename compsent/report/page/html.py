@@ -10,7 +10,7 @@ from compsent.evaluation.bench.benchmark import Benchmark
 from compsent.evaluation.compare import Evaluation
 from compsent.evaluation.mistakes import Mistakes
 from compsent.evaluation.significance import ALPHA
-from compsent.report import bench, comparison, saved
+from compsent.report import bench, captions, comparison, comparison_records, saved
 from compsent.report.escaping import printable
 from compsent.report.page import matrices, views
 from compsent.report.page.names import distinct_labels
@@ -26,7 +26,7 @@ def page(found: Evaluation | Benchmark, command: str) -> str:
     if isinstance(found, Benchmark):
         own = {"benchmark": found, "tables": bench.tables(found), "facts": bench.document(found)}
     else:
-        own = {"benchmark": None, "facts": comparison.provenance(found)}
+        own = {"benchmark": None, "facts": comparison_records.provenance(found)}
     values = own | (_sections(evaluation, found.interrupted) if evaluation else {})
     return _render(
         "page.html",
@@ -57,7 +57,7 @@ def _sections(evaluation: Evaluation, interrupted: bool) -> dict[str, Any]:
     paired = [] if is_saved else matrices.to_be_paired(judge, shown)
     return {
         "ranking": views.ranking(evaluation),
-        "measure": comparison.measure_title(evaluation, judge.metric),
+        "measure": captions.measure_title(evaluation, judge.metric),
         "results": results,
         "shown": shown,
         "glossary": views.glossary(results),
