@@ -42,6 +42,11 @@ def _check_writable(output: PathLike) -> None:
     for name, place in places.items():
         if place.exists() and not (place.stat().st_mode & 0o222 and os.access(place, os.W_OK)):
             raise InputError(f"{output}: {name} is read-only; change that, or choose another place")
+    if places and path.exists():
+        try:
+            path.open("ab").close()
+        except PermissionError:  # on Windows, as while Excel has it open
+            raise InputError(f"{output}: another program has it open; close it there") from None
 
 
 def _is_device(path: PathLike) -> bool:

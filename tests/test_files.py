@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import compsent
@@ -58,3 +60,15 @@ def test_a_read_only_output_is_refused_before_the_work(locked, tmp_path):
 def test_only_options_that_name_files_are_inputs():
     assert compsent.create("fk:weight=log").files == {}
     assert compsent.create("romip:influencers=none:lexicon=a.csv").files == {"lexicon": "a.csv"}
+
+
+def test_an_output_that_another_program_has_locked_is_refused_before_the_work(
+    tmp_path, monkeypatch
+):
+    def locked(*_):
+        raise PermissionError
+
+    (tmp_path / "out.xlsx").touch()
+    monkeypatch.setattr(Path, "open", locked)
+    with pytest.raises(InputError, match="another program has it open"):
+        check_outputs([tmp_path / "out.xlsx"], [])

@@ -1,6 +1,5 @@
 """compsent predict"""
 
-import os
 import select
 import sys
 from collections.abc import Generator
@@ -66,7 +65,7 @@ def predict(
         top = MOST_CLASSES_SHOWN
     classifier = model_file.load(model)
     backend = type(classifier.estimator).__name__
-    has_paused = _input_has_paused if source == "-" and os.name == "posix" else lambda: False
+    has_paused = _input_has_paused if source == "-" else lambda: False
     opened = partial(
         open_rows,
         source or text,
@@ -105,4 +104,12 @@ def _chunks(
 
 
 def _input_has_paused() -> bool:
+    if sys.platform == "win32":  # where select takes only sockets
+        import _winapi
+        import msvcrt
+
+        try:
+            return not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(sys.stdin.fileno()))[0]
+        except OSError:  # it is no pipe
+            return sys.stdin.isatty()
     return not select.select([sys.stdin], [], [], 0)[0]

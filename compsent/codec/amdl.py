@@ -2,8 +2,9 @@
 
 import copy
 import re
+import time
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from math import ceil
@@ -28,6 +29,7 @@ Routine = Callable[[bytes], bytes]
 UNLIMITED = 2**40
 PIECE = 2**14  # a longer document would push a shard out of reach, so it is measured in pieces
 MOST_PIECES = 16
+_QUICK_STEP = 0.25  # seconds
 _WORD = re.compile(r"[^\W\u2e80-\u9fff]{1,24}|\S")  # or a sign, or a CJK character
 
 
@@ -174,9 +176,20 @@ class Codec(CrossEntropyEstimator):
         longest = PIECE if self.sharded and self.shard == "auto" else UNLIMITED
         pieces = [cut(document, longest, MOST_PIECES * longest) for document in documents]
         counts = np.array([len(own) for own in pieces])
-        bits = np.add.reduceat(self._measure(list(chain(*pieces))), counts.cumsum() - counts, 1)
+        bits = np.hstack(list(self._measure_in_steps(list(chain(*pieces)))))
+        bits = np.add.reduceat(bits, counts.cumsum() - counts, axis=1)
         measured = [max(1, sum(map(len, own))) for own in pieces]
         return np.asarray(bits * np.divide([len(document) for document in documents], measured))
+
+    def _measure_in_steps(self, documents: Sequence[bytes]) -> Iterator[Floats]:
+        """Steps grow until they take a noticeable time, and each is reported."""
+        done, step = 0, 8
+        while batch := documents[done : done + step]:
+            began, done = time.monotonic(), done + len(batch)
+            yield self._measure(batch)
+            self.report_progress(done, len(documents))
+            if time.monotonic() - began < _QUICK_STEP:
+                step *= 8
 
     def _measure(self, documents: Sequence[bytes]) -> Floats:
         """Shards x documents."""

@@ -47,7 +47,7 @@ class Table:
     def text(self, *, terminal: bool = False) -> str:
         """Aligned columns. For a terminal they are styled and folded to fit, never cut short."""
         from rich import box
-        from rich.console import Console
+        from rich.console import Console, detect_legacy_windows
         from rich.table import Table as RichTable
         from rich.text import Text
 
@@ -63,7 +63,8 @@ class Table:
             )
         text = io.StringIO()
         width = shutil.get_terminal_size().columns if terminal else 1000
-        console = Console(file=text, width=width, force_terminal=terminal, force_jupyter=False)
+        styled = terminal and not detect_legacy_windows()  # such a console shows the escape codes
+        console = Console(file=text, width=width, force_terminal=styled, force_jupyter=False)
         if self.title:
             console.print(Text(printable(self.title), "bold"), "", sep="\n", soft_wrap=True)
         console.print(table)

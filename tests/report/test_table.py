@@ -39,3 +39,10 @@ def test_json_is_strict_and_printable():
     text = to_json({"k": float("inf"), "t": "é\x9b\u202e\ud800"})
     assert text.isprintable()
     assert json.loads(text) == {"k": "inf", "t": "é\x9b\u202e\ud800"}
+
+
+def test_an_old_windows_console_gets_no_escape_codes(monkeypatch):
+    table = Table([Column("name", "name")], [{"name": "a"}], "Title")
+    assert "\x1b" in table.text(terminal=True)
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
+    assert "\x1b" not in table.text(terminal=True)

@@ -1,6 +1,7 @@
 """Measuring one compressor. This runs in a fresh process, whose peak memory is then the codec's."""
 
 import statistics
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +17,8 @@ from compsent.evaluation.bench import usage
 from compsent.evaluation.bench.coders import Coder, Pass
 from compsent.evaluation.bench.payload import Payload
 
-_SHORTEST_SAMPLE = 0.02  # seconds; quicker passes are repeated within a sample
+# Seconds; quicker passes are repeated within a sample. Windows counts CPU time in ticks of 16 ms.
+_SHORTEST_SAMPLE = 0.2 if sys.platform == "win32" else 0.02
 _SLOW_PASS, _VERY_SLOW_PASS = 1.0, 10.0  # seconds
 
 

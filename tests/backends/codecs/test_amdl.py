@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import compsent
+from compsent.runtime import Runtime
 
 SHARDING = ["zlib", "bz2", "lzma", "zstd", "brotli"]
 
@@ -126,3 +127,12 @@ def test_a_comparison_reports_the_share_of_ties(demo):
     share = np.mean(np.equal(*result.outcome.scores.T))
     assert result.ties == share > 0.2
     assert f"tie on {share:.0%} of documents" in str(found)
+
+
+def test_scoring_reports_its_progress(sample):
+    texts, labels, _ = sample
+    codec, heard = Plain().fit(texts, labels), []
+    with Runtime(lambda *step: heard.append(step)).applied():
+        codec.estimate(texts)
+    assert heard[0][0] < len(texts)
+    assert heard[-1] == (len(texts), len(texts))
