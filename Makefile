@@ -7,7 +7,7 @@ PRETRAINED := plugins/compsent-embed plugins/compsent-lm
 PLUGINS := $(filter-out $(PRETRAINED),$(wildcard plugins/*))
 TORCH ?= torch==2.13.0
 
-.PHONY: demo test test-pretrained docs
+.PHONY: demo test test-pretrained test-lowest test-windows docs
 
 demo: $(VENV)/.installed
 	$(BIN)/compsent compare --backends ppmd,zlib,fk
@@ -22,6 +22,18 @@ test: $(VENV)/.installed-dev
 test-pretrained: $(VENV)/.installed-pretrained
 	$(BIN)/mypy $(wildcard $(PRETRAINED:=/compsent_*))
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(PRETRAINED:=/tests)
+
+# Every dependency of compsent at the lowest version that pyproject.toml allows.
+test-lowest:
+	mkdir -p build
+	sed -nE 's/^( +|[a-z]+ = \[)"([a-z0-9-]+)(\[[a-z]+\])?>=([0-9.]+).*/\2==\4/p' pyproject.toml > build/lowest.txt
+	$(PYTHON) -m venv .venv-lowest
+	.venv-lowest/bin/pip install --quiet --constraint build/lowest.txt \
+		--editable ".[dev]" $(addprefix --editable ,$(PLUGINS))
+	.venv-lowest/bin/pytest --numprocesses auto
+
+test-windows: $(VENV)/.installed
+	.ci/wine $(BIN)/python
 
 docs: $(VENV)/.installed-dev
 	$(BIN)/python docs/make_commands.py > docs/commands.md
