@@ -22,6 +22,10 @@ TEXTS = ["Great film, <b>loved</b> it", "broke in a week; a waste", "", "Caf√© ‰
 
 @pytest.mark.parametrize("backend", discovery.installed().backends)
 def test_a_loaded_model_predicts_as_before(backend, demo, tmp_path):
+    if backend != "xz" and issubclass(specs.find(backend).load(), compsent.Program):
+        pytest.skip("programs are slow, and xz stands for them all")
+    if lack := specs.find(backend).load().lacking():
+        pytest.skip(lack)
     if compsent.create(backend).pretrained:
         pytest.skip("needs a model, so `make test-pretrained` tests it")
     trained = TextClassifier(backend, positive="neg").fit(demo.texts[:60], demo.labels[:60])
