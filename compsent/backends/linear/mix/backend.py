@@ -125,6 +125,6 @@ class _Indexed(SharedIndex[Mix]):
         mix = self.estimator
         options = {field.name: getattr(mix, field.name) for field in fields(Settings)}
         given = {name: value for name, value in options.items() if value != "auto"}
-        fit = Fit(self._documents.subset(examples.rows), examples, self.texts, given)
+        fit = Fit(self._documents, examples, self.texts, given)
         mix.classes, mix._model, mix._settings = examples.classes, fit.model, fit.settings
         return fit

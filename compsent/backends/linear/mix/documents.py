@@ -56,24 +56,19 @@ class Documents:
         """How many distinct words and phrases each document holds."""
         return np.diff(self.words.offsets + self.phrases.offsets)
 
-    @property
-    def are_short(self) -> bool:
-        """Whether the median document is."""
-        return bool(np.median(np.diff(self.words.offsets)) < SHORT)
+    def are_short(self, rows: Rows | slice = slice(None)) -> bool:
+        """Whether the median of these documents is."""
+        return bool(np.median(np.diff(self.words.offsets)[rows]) < SHORT)
 
-    def without_rare_phrases(self) -> Self:
-        return replace(self, phrases=_held_by(_PHRASE_HOLDERS, self.phrases), rare_phrases=False)
-
-    def subset(self, rows: Rows) -> Self:
-        """Exactly what indexing only these documents would give."""
-        if np.array_equal(rows, np.arange(len(self))):
-            return self
+    def subset(self, rows: Rows, *, rare_phrases: bool = True) -> Self:
+        """Exactly what indexing only these documents would give, less rare phrases if unwanted."""
+        rare_phrases &= self.rare_phrases
         words = _held_by(1, self.words.take(rows))
         phrases = self.phrases.take(rows)
-        holders = _phrase_holders(words, phrases, self.rare_phrases)
+        holders = _phrase_holders(words, phrases, rare_phrases)
         pieces = _held_by(1, self.pieces.take(find(self.words.keys, words.keys)))
         phrases = phrases.keeping(holders >= _PHRASE_HOLDERS)
-        return replace(self, words=words, phrases=phrases, pieces=pieces)
+        return replace(self, words=words, phrases=phrases, pieces=pieces, rare_phrases=rare_phrases)
 
     def seen_by(self, rows: Rows, training: "Documents") -> Self:
         """These documents with all their words, but only the phrases and pieces of `training`."""

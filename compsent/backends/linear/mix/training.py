@@ -25,18 +25,18 @@ _TOLERANCE = 0.1
 
 
 class Fit:
-    """`documents` are those of the examples, and the `given` settings are not up for choice."""
+    """`corpus` indexes all the `texts`, and the `given` settings are not up for choice."""
 
     def __init__(
         self,
-        documents: Documents,
+        corpus: Documents,
         examples: Examples,
         texts: Sequence[str],
         given: Mapping[str, Any],
     ) -> None:
         affordable = len(examples.classes) == 2 and len(examples) <= _AFFORDS_RARE_PHRASES
-        if not (affordable and documents.are_short):
-            documents = documents.without_rare_phrases()
+        rare_phrases = affordable and corpus.are_short(examples.rows)
+        documents = corpus.subset(examples.rows, rare_phrases=rare_phrases)
         self._documents, self._examples = documents, examples
         self.settings = choose_settings(documents, examples, texts, given)
         labels = Labels.of(documents, examples)

@@ -52,7 +52,7 @@ def choose_settings(
 def usual_settings(documents: Documents, examples: Examples) -> Settings:
     """Where the search starts."""
     classes, one_label = len(examples.classes), examples.memberships is None
-    if not documents.are_short:
+    if not documents.are_short():
         return Settings()
     short = Settings(emphasis=False)  # an eighth is a word or two, and says little
     if classes == 2:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from compsent.arrays import Floats, Mask, Rows
+from compsent.arrays import Floats, Rows
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.emphasis import EVEN, learn_emphasis
 from compsent.backends.linear.mix.labels import members_of
@@ -20,6 +20,7 @@ _WORK = 3_000_000  # for each candidate: the entries that it learns from, times 
 _LEAST_COLUMNS = 12  # fewer take about as long
 _ENTRIES_IN_A_ROW = 10  # what a document costs besides its entries
 _FOLDS = 3
+_FEWEST_SAMPLED = 200  # a smaller sample of long documents cannot speak for the rest
 
 
 class Validation:
@@ -27,12 +28,7 @@ class Validation:
 
     def __init__(self, documents: Documents, examples: Examples, texts: Sequence[str]) -> None:
         positions, examples = _largest_classes(examples)
-        affordable = _affordable(documents, positions, len(examples.classes))
-        splits = [
-            (np.flatnonzero(learnt), np.flatnonzero(scored))
-            for learnt, scored in _splits(queue_places(examples, texts), affordable)
-            if learnt.any() and scored.any()
-        ]
+        splits = _splits(examples, texts, _affordable(documents, positions, len(examples.classes)))
         self._refits = [
             Refit(documents, examples.take(learnt), positions[learnt], positions[scored])
             for learnt, scored in splits
@@ -69,13 +65,18 @@ def _affordable(documents: Documents, positions: Rows, classes: int) -> float:
     return float(root**2)  # at which `entries * share + pieces * sqrt(share)` is allowed
 
 
-def _splits(places: Floats, affordable: float) -> list[tuple[Mask, Mask]]:
-    """Which documents to learn from and which to score, given the share that can be learnt from."""
+def _splits(examples: Examples, texts: Sequence[str], affordable: float) -> list[tuple[Rows, Rows]]:
+    """Which examples to learn from and which to score, given the share that can be learnt from."""
+    if affordable < 1 / _FOLDS and affordable * len(examples) < _FEWEST_SAMPLED:
+        return []
+    places = queue_places(examples, texts)
     if affordable >= _FOLDS - 1:
         folds = (places * _FOLDS).astype(int)
-        return [(folds != fold, folds == fold) for fold in range(_FOLDS)]
-    share = min(affordable, 1 - 1 / _FOLDS)
-    return [(places < share, (places >= share) & (places < 3 * share))]  # scoring is cheap
+        masks = [(folds != fold, folds == fold) for fold in range(_FOLDS)]
+    else:
+        share = min(affordable, 1 - 1 / _FOLDS)
+        masks = [(places < share, (places >= share) & (places < 3 * share))]  # scoring is cheap
+    return [(np.flatnonzero(a), np.flatnonzero(b)) for a, b in masks if a.any() and b.any()]
 
 
 def _largest_classes(examples: Examples) -> tuple[Rows, Examples]:
