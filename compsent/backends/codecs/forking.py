@@ -15,6 +15,7 @@ from compsent.codec.amdl import Codec, Meter
 from compsent.codec.local import Local
 from compsent.codec.shards import Shard
 
+_LARGE_SHARD = 2**20
 _FORK_COST = 2**14  # in bytes of priming that take as long
 _MOST_COPIED = 2**19  # bytes; beyond this, each copy slows every fork by more than it saves
 
@@ -56,8 +57,9 @@ class ForkedCodec(Codec):
     def _measure(self, documents: Sequence[bytes]) -> Floats:
         if max(len(shard.text) for shard in self.shards) <= self.fork_above or not can_fork():
             return super()._measure(documents)
+        is_large = min(len(shard.text) for shard in self.shards) > _LARGE_SHARD
         with (
-            self._helper.hold(Helper) as helper,
+            self._helper.hold(lambda: Helper(huge_pages=is_large)) as helper,
             self._streams.hold(lambda: self._open(helper)) as (streams, alone),
         ):
             room = min(stream.room for stream in streams)

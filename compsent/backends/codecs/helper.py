@@ -21,7 +21,9 @@ def can_fork() -> bool:
 class Helper:
     """A process that keeps streams primed. It starts when needed and ends with this object."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, huge_pages: bool = False) -> None:
+        # Huge pages make a large model quicker to fork, and would bloat a small one.
+        self._settings = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"} if huge_pages else {}
         self._process: subprocess.Popen[bytes] | None = None
         self._primed: Sequence[Stream] | None = None
 
@@ -30,7 +32,7 @@ class Helper:
     ) -> list[list[Reading]]:
         """Documents x streams. Passing the same `primed` again saves priming."""
         if self._process is None or self._process.poll() is not None:
-            self._process, self._primed = _start(), None
+            self._process, self._primed = _start(self._settings), None
             self._stop = weakref.finalize(self, _stop, self._process, os.getpid())
         requests, answers, errors = self._process.stdin, self._process.stdout, self._process.stderr
         assert requests
@@ -51,10 +53,17 @@ class Helper:
             raise
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(settings: dict[str, str]) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-P", "-S", streams.__file__, str(os.getpid()), *sys.path]
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, process_group=0)
+    return subprocess.Popen(
+        command,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        process_group=0,
+        env=settings | dict(os.environ),
+    )
 
 
 def _stop(process: subprocess.Popen[bytes], owner: int) -> None:
