@@ -12,6 +12,7 @@ from compsent.backends.linear.mix.variances import Holders, count_holders
 from compsent.examples import Examples
 
 _MEMBER_COST_POWER = 0.3
+_RARE = 0.2  # of the documents
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Labels:
     """Of some documents, with a column for each machine."""
 
     members: Mask  # documents x columns
-    several: bool  # whether a document may be in any number of columns
+    stand_alone: bool  # whether each margin is judged by itself, and not against the others
     intercepts: Floats
     document_costs: Floats
     member_costs: Floats  # for each column, of its members beside the other documents
@@ -34,6 +35,10 @@ class Labels:
             shares = members.mean(axis=0)
             costs = ((1 + len(members)) / (1 + members.sum(axis=0))) ** _MEMBER_COST_POWER
             return cls(members, True, 2 * shares - 1, np.ones(len(members)), costs, holders)
+        shares = examples.class_sizes / len(examples)
+        if len(shares) == 2 and shares.min() < _RARE:  # as one label, which most documents lack
+            costs = shares[examples.targets] ** -_MEMBER_COST_POWER
+            return cls(members, True, 2 * shares[1:] - 1, costs, ones, holders)
         # Shrinking the weights favours large classes. Full balancing would overdo the cure.
         costs = 1 / np.sqrt(examples.class_sizes[examples.targets])
         # Only the best class matters, so another may score up to a third of what the right one
@@ -44,7 +49,7 @@ class Labels:
     @property
     def score_intercepts(self) -> Floats:
         """An intercept that all classes share says nothing, so scores go without."""
-        return self.intercepts if self.several else np.zeros_like(self.intercepts)
+        return self.intercepts if self.stand_alone else np.zeros_like(self.intercepts)
 
     def goals(self, documents: Rows, columns: Rows, cost: float) -> tuple[Singles, Singles]:
         """The targets and costs, as `solve` takes them, of pairs that are broadcast together."""

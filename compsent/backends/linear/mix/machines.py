@@ -25,7 +25,7 @@ class Machines:
         self.unit = 1 / float(np.median(lengths) or lengths.max() or 1)
         # Every document gets length 1, unless its margins are to meet intercepts when it is scored.
         self.scales = np.full_like(lengths, self.unit)
-        if not labels.several:
+        if not labels.stand_alone:
             np.divide(1, lengths, out=self.scales, where=lengths > 0)
 
     def fit(self, tolerance: float) -> Iterator[tuple[slice, Tables]]:

@@ -19,6 +19,7 @@ from compsent.examples import Examples
 
 _FEWEST_GROUPS = 100  # fewer can show no clear gain
 _CLEAR = 2  # standard errors
+_CLEAR_FOR_SEVERAL = 4  # a loss over many labels, most of them absent, follows F less closely
 _WORTH_WHILE = 0.01  # of the loss
 _FACTORS = {"c": 1 / 3, "phrase_weight": 1 / 1.5, "piece_weight": 1.6}  # a step, likelier way
 _MOST_STEPS = 2
@@ -38,13 +39,14 @@ def choose_settings(
     if validation.groups < _FEWEST_GROUPS / 2:
         return settings
     losses = cache(validation.losses)
+    errors = _CLEAR if examples.memberships is None else _CLEAR_FOR_SEVERAL
     for name in free:
         if name in _FACTORS:
-            settings = _scale(settings, name, losses)
+            settings = _scale(settings, name, losses, errors)
             continue
         value = getattr(settings, name)
         other = replace(settings, **{name: type(value)(not value)})
-        if is_clear_gain(losses(settings), losses(other)):
+        if is_clear_gain(losses(settings), losses(other), errors):
             settings = other
     return settings
 
@@ -65,14 +67,16 @@ def usual_settings(documents: Documents, examples: Examples) -> Settings:
     return replace(short, c=1.4, ratio=0.0, phrase_weight=0.7, piece_weight=0.6)
 
 
-def is_clear_gain(before: Floats, after: Floats) -> bool:
+def is_clear_gain(before: Floats, after: Floats, standard_errors: float = _CLEAR) -> bool:
     """By a paired t-test of the same groups' losses."""
     gains = before - after
-    chance = _CLEAR * np.sqrt(np.sum((gains - gains.mean()) ** 2))
+    chance = standard_errors * np.sqrt(np.sum((gains - gains.mean()) ** 2))
     return bool(gains.sum() > max(chance, _WORTH_WHILE * before.sum()))
 
 
-def _scale(settings: Settings, name: str, losses: Callable[[Settings], Floats]) -> Settings:
+def _scale(
+    settings: Settings, name: str, losses: Callable[[Settings], Floats], errors: float
+) -> Settings:
     """Step downhill in one setting, for as long as each step is a clear gain."""
 
     def stepped(start: Settings, factor: float) -> Settings:
@@ -83,7 +87,7 @@ def _scale(settings: Settings, name: str, losses: Callable[[Settings], Floats]) 
         factor = 1 / factor
     for _ in range(_MOST_STEPS):
         further = stepped(settings, factor)
-        if not is_clear_gain(losses(settings), losses(further)):
+        if not is_clear_gain(losses(settings), losses(further), errors):
             break
         settings = further
     return settings

@@ -30,7 +30,7 @@ _LOOSER = (
 
 def machines_for(matrices: Matrices, labels: Labels, settings: Settings) -> Machines:
     """Whichever kind is quicker. With several labels, most documents count for every one."""
-    many = labels.members.shape[1] >= _MANY_CLASSES and not labels.several
+    many = labels.members.shape[1] >= _MANY_CLASSES and not labels.stand_alone
     return (WorkingSetMachines if many else Machines)(matrices, labels, settings)
 
 

@@ -120,3 +120,10 @@ def test_is_as_accurate_as_nbsvm(corpora, name, least):
     corpus = compsent.read_corpus(corpora / f"{name}.jsonl.gz")
     (result,) = compsent.compare(corpus, ["mix"], jobs=1).results
     assert result.accuracy >= least
+
+
+@pytest.mark.parametrize("rare", ["a", "z"])
+def test_a_rare_class_of_two_needs_evidence_whichever_comes_first(rare, demo):
+    texts = [text[:60] + " refund" * (n % 10 == 0) for n, text in enumerate(demo.texts[:90])]
+    mix = compsent.create("mix").fit(texts, [rare if "refund" in text else "m" for text in texts])
+    assert labels_of(mix, ["", "unheard of", "refund"]) == ["m", "m", rare]
