@@ -28,10 +28,10 @@ CHOICES = [
     ("Product reviews", "amazon", "all"),
     ("Product reviews, 5 a class", "amazon", 5),
     ("Questions, 6 types", "trec", "all"),
-    ("Medical abstracts, 23 topics", "ohsumed", "all"),
     ("Bank queries, 77 intents", "banking77", "all"),
     ("Bank queries, 20 a class", "banking77", 20),
     ("Bank queries, 5 a class", "banking77", 5),
+    ("Medical abstracts, 23 topics", "ohsumed", "all"),
 ]
 
 
