@@ -98,8 +98,10 @@ def _serve(
 
 def _collect(active: Sequence[Workload], scheduler: Scheduler) -> None:
     results = scheduler.finished(_SECONDS_BETWEEN_REPORTS)
-    if not any(isinstance(result, Exception) for _, result in results):
-        scheduler.dispatch()  # so that no worker waits while decisions are learnt here
+    # No worker need wait while decisions are learnt here. But a row that has ended is settled
+    # before the next begins, so that Ctrl-C cannot lose it.
+    if all(own.queue.waiting and not isinstance(result, Exception) for own, result in results):
+        scheduler.dispatch()
     owners = {lane.queue: (own, lane) for own in active for lane in own.lanes.values()}
     for assignment, result in results:
         workload, lane = owners[assignment.queue]

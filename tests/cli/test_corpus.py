@@ -37,10 +37,10 @@ def test_polarity_has_the_papers_size(cli, corpora):
     assert [figures[key] for key in keys] == [2000, 7_786_004, 91, 14_957]
 
 
-def test_several_labels_a_row_are_described_and_not_trained_on(cli, tmp_path):
+def test_several_labels_a_row_are_described_and_refused_where_one_is_needed(cli, tmp_path):
     (tmp_path / "m.csv").write_text("text,tags\nx y,a;b\nx y,a\nz,\nw,b\n")
     options = ["m.csv", "--label-column", "tags", "--multi-label", ";"]
     figures = json.loads(cli("corpus", *options, "--format", "json").stdout)
     assert (figures["documents"], figures["per_class"]["b"]["documents"]) == (4, 2)
     assert figures["conflicts"][0]["labels"] == [["a", "b"], ["a"]]
-    assert "several labels a document (line 2)" in cli("compare", *options, status=2).stderr
+    assert "several labels a document (line 2)" in cli("strength", *options, status=2).stderr
