@@ -24,6 +24,7 @@ class Examples:
     classes: list[Any]  # the labels, sorted
     groups: Rows  # rows with one number are held out together
     memberships: Mask | None = None  # rows x classes
+    least_held_out: int = 0  # where more is asked of a hold-out than a decision rule needs
 
     @classmethod
     def of(cls, rows: Rows, labels: Iterable[Any], groups: Rows) -> Self:

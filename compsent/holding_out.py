@@ -59,6 +59,7 @@ def in_parts(examples: Examples, texts: Sequence[str]) -> HoldOut:
     size = len(examples)
     share = min(max(_LEAST_SHARE, 150 / size), _MOST_SHARE, _MOST / size)
     wanted = max(_FEWEST, min(_ENOUGH, _SPARE_CHARACTERS / _mean_length(examples, texts)))
+    wanted = max(wanted, examples.least_held_out)
     return _from_the_queues(examples, texts, share, max(1, round(wanted / (share * size))))
 
 
@@ -72,7 +73,7 @@ def sparingly(examples: Examples, texts: Sequence[str], finer: int = 1) -> HoldO
     rarest = np.unique_counts(examples.targets).counts.min()
     needed = min(_EACH_CLASS * size / rarest, max(_ALL_CLASSES, size / 12))
     spare = np.clip(_SPARE_CHARACTERS / 2 / _mean_length(examples, texts), size / 30, size / 10)
-    share = min(max(needed, spare), _ENOUGH, size) / size
+    share = min(max(needed, spare, examples.least_held_out), _ENOUGH, size) / size
     count = finer * ceil(share / _MOST_SHARE)
     return _from_the_queues(examples, texts, share / count, count)
 

@@ -23,6 +23,8 @@ from compsent.training.selection import select_examples
 from compsent.training.source import Source
 from compsent.training.tuning import best_candidate
 
+_HELD_OUT_FOR_PRECISION = 600  # documents, which measure 0.95 to within about a point
+
 
 @dataclass(frozen=True)
 class Classifier:
@@ -83,6 +85,8 @@ class Classifier:
     ) -> Self:
         """Fit on cleaned texts, each of which is an example."""
         positive = method.positive_among(examples.classes)
+        if method.precision:
+            examples = replace(examples, least_held_out=_HELD_OUT_FOR_PRECISION)
         prepared = estimator.prepare(texts)
         decision = pipeline.fit(prepared, examples, method, hold_out=True)
         estimator = prepared.fitted()

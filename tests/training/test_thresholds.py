@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score, recall_score
 
-from compsent import Examples, HeldOut, InputError
+from compsent import Examples, HeldOut, InputError, TextClassifier
 from compsent.training import pipeline
 from compsent.training.evidence import Evidence
 from compsent.training.method import Method
@@ -66,3 +66,8 @@ def test_a_named_class_gets_its_precision_and_no_more(wanted):
 def test_a_few_lucky_documents_promise_no_precision():
     with pytest.raises(InputError, match=r"0\.95 is out of reach: the 15 held-out documents"):
         predictions([0.5, 0.5], held_out=15, precision=0.95)
+
+
+def test_a_codec_holds_out_enough_documents_to_measure_a_precision(demo):
+    with pytest.raises(InputError, match="the 600 held-out documents"):
+        TextClassifier("zlib", precision=0.999).fit(demo.texts, demo.labels)
