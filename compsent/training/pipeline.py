@@ -122,7 +122,10 @@ def predict(
     if positive is not None:
         strength = np.where(evidence.known > 0, ratio(estimator, scores, positive), 0.0)
     probabilities = decision.model.probabilities(estimator, scores, evidence)
-    return Predictions(scores, probabilities, strength, *decision.thresholds.choose(probabilities))
+    best, chosen = decision.thresholds.choose(probabilities)
+    if decision.thresholds.multi_label:  # a common label's share alone could pass its threshold
+        chosen[evidence.known == 0] = False
+    return Predictions(scores, probabilities, strength, best, chosen)
 
 
 def check_scores(scores: Floats, documents: int, classes: int) -> None:

@@ -45,6 +45,15 @@ def test_version_1_models_predict_as_they_always_did(backend):
     assert chances == pytest.approx(np.array(expected[backend]), abs=1e-4)
 
 
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("v2/*.model")), ids=lambda path: path.stem)
+def test_version_2_models_predict_as_they_always_did(path):
+    """Never regenerate these either."""
+    expected, model = json.loads((FIXTURES / "v2/expected.json").read_bytes()), compsent.load(path)
+    texts, own = expected["texts"], expected[path.stem]
+    assert model.predict_proba(texts) == pytest.approx(np.array(own["probabilities"]), abs=1e-4)
+    assert model.predict(texts).tolist() == own["labels"]
+
+
 def rewritten(path, change, original=FIXTURES / "v1/fk.model"):
     """A copy of a real model, with `change` applied to its members."""
     with zipfile.ZipFile(original) as source, zipfile.ZipFile(path, "w") as target:

@@ -89,6 +89,12 @@ def test_a_label_that_all_have_and_one_that_one_has_do_no_harm():
     assert all("all" in own and "once" not in own for own in said)
 
 
+def test_a_text_without_evidence_gets_no_label():
+    texts, labels = tickets(60)
+    model = TextClassifier().fit(texts, [["common", *own] for own in labels])
+    assert model.predict(["", "你好"]).tolist() == [[], []]
+
+
 def test_a_missing_list_is_refused():
     with pytest.raises(InputError, match="label 1 is None"):
         TextClassifier().fit(["a", "b"], [["x"], None])
