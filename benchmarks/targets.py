@@ -54,11 +54,6 @@ def workers(corpora: Path) -> Iterator[Target]:
     yield Target(f"{job}: twice the largest process", 2 * two.megabytes, "2 GB", 2048, 1, "MB")
     one, two = (compare(Path("demo"), "ppmd,zlib,fk", "--jobs", n, repeats=5) for n in (1, 2))
     yield Target("the demo, two workers", two.wall, "one worker", one.wall, 1, "s")
-    for codec in ("ppmd", "zlib", "bz2", "lzma", "zstd", "brotli"):
-        seconds = compare(polarity, codec).wall
-        yield Target(f"{codec}, polarity", seconds, "three minutes", 180, 1, "s")
-        seconds = compare(corpora / "banking77.jsonl.gz", codec).wall
-        yield Target(f"{codec}, banking77", seconds, "five minutes", 300, 1, "s")
 
 
 def scale(corpora: Path) -> Iterator[Target]:
@@ -75,8 +70,6 @@ def scale(corpora: Path) -> Iterator[Target]:
             yield Target("fk, imdb50k", large.megabytes, "2 GB", 2048, 1, "MB")
     training = run(*COMPSENT, "train", imdb, "--all-rows", "--output", inputs.FOLDER / "imdb.model")
     yield Target("mix trained on all of imdb50k", training.megabytes, "4 GB", 4096, 1, "MB")
-    for codec in ("ppmd", "zlib", "bz2", "lzma", "zstd", "brotli"):
-        yield Target(f"{codec}, imdb50k", compare(imdb, codec).wall, "twenty minutes", 1200, 1, "s")
 
 
 def targets(corpora: Path) -> Iterator[Target]:

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 PredictionsOption = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Write each document's scores: .csv, .tsv or .jsonl."),
+    typer.Option(
+        metavar="FILE", help="Write each document's scores: .csv, .jsonl, .parquet, .xlsx."
+    ),
 ]
 AllMetricsOption = Annotated[
     bool, typer.Option("--all-metrics", help="Also show macro precision, recall and Wilcoxon's p.")

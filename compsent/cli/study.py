@@ -57,7 +57,7 @@ def study(
     format: FormatOption = Format.TABLE,
     draws: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write which documents each run used: .csv or .jsonl."),
+        typer.Option(metavar="FILE", help="Write which documents each run used, as a table."),
     ] = None,
     reporting: Reporting,
 ) -> None:

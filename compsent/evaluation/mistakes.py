@@ -115,8 +115,8 @@ def _errors_of_several(judge: Judge, result: Result) -> tuple[Rows, Rows, Floats
     missed = np.where(graded.truth & ~graded.chosen & trained, 1 - graded.probabilities, -1)
     added = np.where(graded.chosen & ~graded.truth, graded.probabilities, -1)
     truth, predicted = (np.where(own.max(1) < 0, -1, own.argmax(1)) for own in (missed, added))
-    sureness = np.maximum(missed, added).max(axis=1)
-    return truth, predicted, np.where(sureness < 0, np.nan, sureness)
+    confidence = np.maximum(missed, added).max(axis=1)
+    return truth, predicted, np.where(confidence < 0, np.nan, confidence)
 
 
 @dataclass(frozen=True)
