@@ -19,6 +19,8 @@ from compsent.training.single_label import length_factor
 from compsent.training.thresholds import Thresholds
 
 _CODEC_SETTINGS: dict[str, dict[str, object]] = {
+    "zlib": {"auto_whole": 2**15},
+    "zstd": {"auto_whole": 2**15},
     "bz2": {"auto_least": 2**13},
     "lzma": {"exact": True, "auto_shard": 2**20 - 2**14, "auto_budget": 3 * (2**20 - 2**14)},
     "brotli": {"fixed_window_levels": ()},

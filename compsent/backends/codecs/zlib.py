@@ -13,7 +13,7 @@ class Zlib(Codec):
     window = Size(2**15, "how far back it looks, rounded up to a power of two", low=512, high=2**15)
     exact = Flag(False, "compress each shard with the document, not as its dictionary")
 
-    auto_budget, auto_count = 2**21, 16
+    auto_whole, auto_budget, auto_count = 2**14, 2**21, 16
     takes_dictionary = True
 
     @property

@@ -19,7 +19,7 @@ class Zstd(Codec):
     )
     exact = Flag(False, "compress the training text again with each document")
 
-    auto_budget, auto_count = 2**22, 64
+    auto_whole, auto_budget, auto_count = 2**14, 2**22, 64
     takes_dictionary = True
 
     @property
