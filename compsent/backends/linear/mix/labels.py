@@ -48,8 +48,12 @@ class Labels:
 
     @property
     def score_intercepts(self) -> Floats:
-        """An intercept that all classes share says nothing, so scores go without."""
-        return self.intercepts if self.stand_alone else np.zeros_like(self.intercepts)
+        """An intercept that all classes share says nothing, so scores go without.
+
+        Weights do about half as much for a new document as for one that they were fitted to, so
+        a whole intercept would hide most of a rare class.
+        """
+        return self.intercepts / 2 if self.stand_alone else np.zeros_like(self.intercepts)
 
     def goals(self, documents: Rows, columns: Rows, cost: float) -> tuple[Singles, Singles]:
         """The targets and costs, as `solve` takes them, of pairs that are broadcast together."""

@@ -127,3 +127,10 @@ def test_a_rare_class_of_two_needs_evidence_whichever_comes_first(rare, demo):
     texts = [text[:60] + " refund" * (n % 10 == 0) for n, text in enumerate(demo.texts[:90])]
     mix = compsent.create("mix").fit(texts, [rare if "refund" in text else "m" for text in texts])
     assert labels_of(mix, ["", "unheard of", "refund"]) == ["m", "m", rare]
+
+
+def test_a_rare_class_is_found_in_new_documents(demo):
+    rows = [n for n in range(400) if demo.labels[n] == "pos" or n % 5 == 0]
+    train, test = demo.take(rows), demo.take(range(400, 600))
+    said = compsent.TextClassifier().fit(train.texts, train.labels).predict(test.texts)
+    assert np.mean(said[np.array(test.labels) == "neg"] == "neg") > 0.1
