@@ -27,6 +27,7 @@ TABLES: dict[str, Callable[[Path], Table | str]] = {
     "counting": partial(study_files.by_backend, "counting"),
     "codecs": partial(study_files.by_backend, "codecs"),
     "few_shots": few_shots,
+    "large": partial(study_files.by_backend, "large"),
     "polarity": papers.polarity_accuracy,
     "strength": papers.strength,
     "domains": papers.cross_domain,
