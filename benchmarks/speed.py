@@ -32,7 +32,7 @@ _COMMANDS = (
     "study demo --backends fk,mix --shots 5,all",
     "bench",
     "bench --records --dictionary 8k",
-    "train --output {folder}/demo.model",
+    "train demo --output {folder}/demo.model",
     "predict {folder}/demo.model --text great",
     "explain {folder}/demo.model --text great",
     "explain {folder}/demo.model demo",
