@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks import harness, inputs
+from benchmarks import codecs, harness, inputs, ncd, reading, records, released, targets
 from benchmarks.harness import COMPSENT, Target, compare, run
 from benchmarks.targets import PROBE
 from compsent.registry.discovery import built_in
@@ -44,6 +44,11 @@ _COMMANDS = (
     "plugin check fk",
     "compare --report {folder}/demo.html",
 )
+
+
+def every_target(corpora: Path) -> Iterator[Target]:
+    for module in (targets, codecs, released, records, ncd, reading):
+        yield from module.targets(corpora)
 
 
 def target_table(measured: Iterable[Target]) -> Table:
@@ -125,7 +130,7 @@ def main() -> None:
     asked = parser.parse_args()
     is_whole = (asked.backends, asked.inputs) == (backends, names)
     parts: dict[str, Callable[[], Table]] = {
-        "targets": lambda: target_table(asked.corpora),
+        "targets": lambda: target_table(every_target(asked.corpora)),
         "commands": command_table,
         "matrix": lambda: matrix_table(asked.corpora, asked.backends, asked.inputs),
     }
