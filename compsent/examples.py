@@ -71,10 +71,15 @@ class Examples:
         """For each example, how many its group has."""
         return np.bincount(self.groups)[self.groups]
 
+    @property
+    def group_weights(self) -> Floats:
+        """How much each example counts, so that a group counts for less than its size."""
+        return np.asarray(1 / np.sqrt(self.group_sizes))
+
     def sample_weights(self, positions: Rows) -> Floats:
         """How much each of a sample counts: a group for less than its size, and each class for
         its share of all the examples."""
-        targets, counts = self.targets[positions], 1 / np.sqrt(self.group_sizes[positions])
+        targets, counts = self.targets[positions], self.group_weights[positions]
         shares = np.bincount(targets, counts)[targets] / counts.sum()
         return np.asarray(counts * np.bincount(self.targets)[targets] / len(self) / shares)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Rows, one_hot
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
 from compsent.prepared import HeldOut
@@ -91,7 +91,7 @@ class _Sample:
         supports = support(self.estimator, self.scores, decision.smoothing)
         weights = self.counts * length_factor(self.lengths, decision.typical_length)[:, 0] ** 2
         weights /= np.bincount(self.truth, weights)[self.truth] * len(np.unique(self.truth))
-        is_true = (self.truth[:, None] == np.arange(supports.shape[1])).astype(float)
+        is_true = one_hot(self.truth, supports.shape[1]).astype(float)
         is_true -= 1 / supports.shape[1]
         centred = is_true - weights @ is_true
         gain = np.sum(weights @ (supports * centred)) / max(np.sum(weights @ centred**2), 1e-9)

@@ -51,7 +51,7 @@ def best_trial(trials: Sequence[Trial], texts: Sequence[str], examples: Examples
     truth = sample.truth
     lengths = np.array([len(text) for text in take(texts, sample.rows)])
     evidence = Evidence(lengths, np.ones(len(positions)))
-    counts = 1 / np.sqrt(examples.group_sizes[positions])
+    counts = examples.group_weights[positions]
     losses = []
     for trial, own in zip(trials, scores, strict=True):
         found = pipeline.predict(trial.estimator, trial.decision, own, evidence, None)

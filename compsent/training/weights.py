@@ -19,7 +19,7 @@ def learn_weights(inputs: Floats, examples: Examples, positions: Rows, prior: Fl
     """
     if not len(positions):
         return prior
-    counts, classes = 1 / np.sqrt(examples.group_sizes[positions]), len(examples.classes)
+    counts, classes = examples.group_weights[positions], len(examples.classes)
     if examples.memberships is None:
         truth, log_sizes = (
             examples.take(positions).truth.astype(float),
