@@ -17,6 +17,11 @@ def take(items: Sequence[Any], rows: Rows) -> list[Any]:
     return [items[row] for row in rows.tolist()]
 
 
+def shares(items: Sequence[Any], count: int) -> list[list[Any]]:
+    """The items in order, cut into `count` runs of about the same length."""
+    return [take(items, rows) for rows in np.array_split(np.arange(len(items)), count)]
+
+
 def numbered(items: Iterable[Hashable]) -> Rows:
     """A number for each item, the same for equal ones, counting from 0 as they first appear."""
     numbers: dict[Hashable, int] = {}

@@ -1,15 +1,17 @@
 """Codecs that are primed once and forked for each document."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from itertools import compress as select
 from math import isqrt
 
 import numpy as np
 
-from compsent.arrays import Floats
-from compsent.backends.codecs.helper import Helper, can_fork
+from compsent.arrays import Floats, shares
+from compsent.backends.codecs.helper import Helpers, can_fork
 from compsent.backends.codecs.streams import Reading, Stream
 from compsent.codec.amdl import Codec, Meter
 from compsent.codec.local import Local
@@ -24,7 +26,10 @@ class ForkedCodec(Codec):
     """A codec with a streaming encoder that cannot be copied."""
 
     fork_above = 2**13
-    """Shards up to this long are compressed again for each document, which is as quick."""
+    """Shards up to this long are measured in this process, which is as quick."""
+
+    releases_gil = True
+    """Whether threads can share that work."""
 
     @abstractmethod
     def stream(self, history: bytes) -> Stream:
@@ -34,21 +39,26 @@ class ForkedCodec(Codec):
         """The bits in a finished stream."""
         return 8 * reading[0]
 
+    def reader(self, stream: Stream) -> Callable[[bytes], Reading]:
+        """How to finish `stream` with one document after another, in this process."""
+        return stream.replay
+
     def prime(self, history: bytes) -> Meter:
         """The route without a fork, which gives the same numbers."""
         stream = self.stream(history)
-        alone = self.length(stream.replay(b""))
+        read = self.reader(stream)
+        alone = self.length(read(b""))
 
         def bits(document: bytes) -> float:
             if len(document) > stream.room:
                 return self.length(self.stream(history + document).replay(b"")) - alone
-            return self.length(stream.replay(document)) - alone
+            return self.length(read(document)) - alone
 
         return bits
 
     def __init__(self, **options: object) -> None:
         super().__init__(**options)
-        self._helper: Local[Helper] = Local()  # it outlasts a fit: starting one costs a small fold
+        self._helpers: Local[Helpers] = Local()  # they outlast a fit, being slow to start
 
     def _use(self, shards: list[Shard]) -> None:
         super()._use(shards)
@@ -59,13 +69,14 @@ class ForkedCodec(Codec):
             return super()._measure(documents)
         is_large = min(len(shard.text) for shard in self.shards) > _LARGE_SHARD
         with (
-            self._helper.hold(lambda: Helper(huge_pages=is_large)) as helper,
-            self._streams.hold(lambda: self._open(helper)) as (streams, alone),
+            self._helpers.hold(lambda: Helpers(huge_pages=is_large)) as helpers,
+            self._streams.hold(lambda: self._open(helpers)) as (streams, alone),
         ):
             room = min(stream.room for stream in streams)
             fits = np.array([len(document) <= room for document in documents])
             bits = np.empty((len(streams), len(documents)))
-            readings = helper.read(streams, list(select(documents, fits)), self._copies(fits.sum()))
+            fitting = list(select(documents, fits))
+            readings = helpers.read(streams, fitting, self._copies(len(fitting)), self.threads)
         bits[:, fits] = self._lengths(readings) - alone
         if not fits.all():
             bits[:, ~fits] = super()._measure(list(select(documents, ~fits)))
@@ -77,14 +88,16 @@ class ForkedCodec(Codec):
         return max(1, min(isqrt(documents * _FORK_COST // size), _MOST_COPIED // size))
 
     def _read(self, meters: list[Meter], documents: Sequence[bytes]) -> list[list[float]]:
-        """Compressing a shard again is long work outside the GIL, so threads share it."""
+        if self.threads == 1 or not self.releases_gil:
+            return super()._read(meters, documents)
+        read = partial(super()._read, documents=documents)
         with ThreadPoolExecutor(self.threads) as pool:
-            return list(pool.map(lambda meter: list(map(meter, documents)), meters))
+            return list(chain(*pool.map(read, shares(meters, self.threads))))
 
-    def _open(self, helper: Helper) -> tuple[list[Stream], Floats]:
+    def _open(self, helpers: Helpers) -> tuple[list[Stream], Floats]:
         """The shards' streams, and their lengths with no document."""
         streams = [self.stream(shard.text) for shard in self.shards]
-        return streams, self._lengths(helper.read(streams, [b""]))
+        return streams, self._lengths(helpers.read(streams, [b""], cores=self.threads))
 
     def _lengths(self, readings: list[list[Reading]]) -> Floats:
         lengths = [self.length(reading) for row in readings for reading in row]

@@ -1,17 +1,19 @@
 """PPMd variant H, measured in fractional bits."""
 
+from collections.abc import Callable
 from math import log2
 from operator import methodcaller
 from typing import Any
 
 from compsent.backends.codecs.forking import ForkedCodec
+from compsent.backends.codecs.rewinding import can_rewind, rewinding
 from compsent.backends.codecs.streams import Reading, Stream
 from compsent.codec.amdl import UNLIMITED
 from compsent.errors import InputError
 from compsent.options import Integer
 
 _MOST_MEMORY = 2**32 - 2**8
-_ROOM = 2**18  # for a document; a longer one gets a model of its own
+_LEAST_ROOM, _ROOM = 2**15, 2**18  # for a document; a longer one gets a model of its own
 
 # Flushing zeroes the range coder's lower end and keeps its width. Bytes that UTF-8 lacks lie at
 # the very top of the range, so coding them next writes that width out.
@@ -23,12 +25,17 @@ class Ppmd(ForkedCodec):
 
     order = Integer(6, "context length in bytes", low=2, high=64)
 
-    whole_bytes = False
+    whole_bytes = releases_gil = False
     auto_shard = auto_least = auto_whole = auto_budget = UNLIMITED  # cut only what is out of reach
 
     @property
     def reach(self) -> int:  # type: ignore[override]
         return _MOST_MEMORY // self._memory_per_byte - _ROOM
+
+    @property
+    def fork_above(self) -> int:  # type: ignore[override]
+        # Rewinding copies the whole model, and a fork only the pages that a document touches.
+        return 2**25 // self.order if can_rewind() else super().fork_above
 
     @property
     def _memory_per_byte(self) -> int:
@@ -42,7 +49,7 @@ class Ppmd(ForkedCodec):
                 f"ppmd of order {self.order} holds {self.reach:,} bytes at most, not {size:,}; "
                 "lower its order, or set a shard size"
             )
-        return (size + _ROOM) * self._memory_per_byte
+        return (size + _room(size)) * self._memory_per_byte
 
     def compress(self, data: bytes) -> bytes:
         from pyppmd import Ppmd7Encoder
@@ -60,9 +67,18 @@ class Ppmd(ForkedCodec):
     def stream(self, history: bytes) -> Stream:
         arguments = self.order, self._memory(len(history))
         opening, closing = [methodcaller("encode", history)], methodcaller("flush")
-        return Stream("pyppmd:Ppmd7Encoder", arguments, opening, "encode", closing, _PROBE, _ROOM)
+        room = _room(len(history))
+        return Stream("pyppmd:Ppmd7Encoder", arguments, opening, "encode", closing, _PROBE, room)
+
+    def reader(self, stream: Stream) -> Callable[[bytes], Reading]:
+        return rewinding(stream) if can_rewind() else super().reader(stream)
 
     def length(self, reading: Reading) -> float:
         size, probed = reading
         width = int.from_bytes(probed) / 256 ** (len(probed) - 5)
         return 8 * size - log2(width)
+
+
+def _room(history: int) -> int:
+    """A document longer than its history loses little by priming again."""
+    return min(max(history, _LEAST_ROOM), _ROOM)

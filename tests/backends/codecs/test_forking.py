@@ -12,8 +12,9 @@ import psutil
 import pytest
 
 import compsent
-from compsent.backends.codecs.helper import Helper
+from compsent.backends.codecs.helper import Helpers
 from compsent.backends.codecs.streams import Stream
+from compsent.runtime import Runtime
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
@@ -40,7 +41,13 @@ def started():
     return lambda: list(set(psutil.Process().children()) - before)
 
 
-@pytest.mark.parametrize("spec", ["ppmd", "lzma:shard=9k", "brotli", "brotli:shard=9k:exact=true"])
+@pytest.fixture(autouse=True)
+def one_core():
+    with Runtime(threads=1).applied():
+        yield
+
+
+@pytest.mark.parametrize("spec", ["lzma:shard=9k", "brotli", "brotli:shard=9k:exact=true"])
 def test_the_route_without_fork_gives_the_same_numbers(spec, sample, started, monkeypatch):
     texts, labels, probes = sample
     forked = compsent.create(spec).fit(texts, labels)
@@ -54,7 +61,7 @@ def test_the_route_without_fork_gives_the_same_numbers(spec, sample, started, mo
 
 def test_one_helper_serves_every_fit_and_ends_with_its_estimator(sample, started):
     texts, labels, probes = sample
-    codec = compsent.create("ppmd").fit(texts, labels)
+    codec = compsent.create("brotli").fit(texts, labels)
     assert not started()
     scores, helpers = codec.estimate(probes), started()
     np.testing.assert_array_equal(codec.fit(texts, labels[::-1]).estimate(probes), scores[:, ::-1])
@@ -63,16 +70,26 @@ def test_one_helper_serves_every_fit_and_ends_with_its_estimator(sample, started
     assert not started()
 
 
+@pytest.mark.parametrize(("spec", "helpers"), [("lzma:shard=9k", 3), ("brotli", 2), ("bz2", 0)])
+def test_cores_share_the_shards_and_change_no_score(spec, helpers, sample, started):
+    texts, labels, probes = sample
+    codec = compsent.create(spec).fit(texts, labels)
+    expected = codec.estimate(probes)
+    with Runtime(threads=3).applied():
+        np.testing.assert_array_equal(codec.estimate(probes), expected)
+    assert len(started()) == helpers
+
+
 def test_a_helper_that_died_while_idle_is_replaced(sample, started):
     texts, labels, probes = sample
-    codec = compsent.create("ppmd").fit(texts, labels)
+    codec = compsent.create("brotli").fit(texts, labels)
     expected, (helper,) = codec.estimate(probes), started()
     helper.kill()
     wait_for(lambda: not running(helper))
     np.testing.assert_array_equal(codec.estimate(probes), expected)
 
 
-@pytest.mark.parametrize("name", ["ppmd", "zstd"])
+@pytest.mark.parametrize("name", ["ppmd", "lzma", "zstd"])
 def test_threads_and_pickled_copies_agree(name, sample):
     texts, labels, _ = sample
     codec = compsent.create(name).fit(texts, labels)
@@ -95,7 +112,7 @@ def test_a_crashed_fork_is_an_exception(document, cause, started, tmp_path, monk
     monkeypatch.syspath_prepend(tmp_path)
     stream = Stream("fragile:Encoder", (), [], "feed", methodcaller("feed", b""))
     with pytest.raises(RuntimeError, match=cause):
-        Helper().read([stream], [document])
+        Helpers().read([stream, stream], [document], cores=2)
     assert not started()
 
 
@@ -106,10 +123,10 @@ def python(script):
 STUCK = """
 import time
 from operator import methodcaller
-from compsent.backends.codecs.helper import Helper
+from compsent.backends.codecs.helper import Helpers
 from compsent.backends.codecs.streams import Stream
 endless = Stream("threading:Event", (), [], "wait", methodcaller("wait"))
-helper = Helper()
+helper = Helpers()
 try:
     helper.read([endless], [None])
 except KeyboardInterrupt:
@@ -133,7 +150,7 @@ def test_no_process_outlasts_an_interrupted_or_killed_parent(ending):
 
 FORKED_COPY = """
 import os, sys, compsent
-codec = compsent.create("ppmd").fit([str(7**4000) * 3, str(3**8000) * 3], "ab")
+codec = compsent.create("brotli").fit([str(7**4000) * 3, str(3**8000) * 3], "ab")
 expected = codec.estimate(["12345"])
 child = os.fork()
 if child:
@@ -162,11 +179,11 @@ def test_a_fork_does_not_take_itself_for_an_orphan(tmp_path, monkeypatch):
     (tmp_path / "hurried.py").write_text(HURRIED)
     monkeypatch.syspath_prepend(tmp_path)
     stream = Stream("hurried:Encoder", (), [], "feed", methodcaller("feed", b""))
-    assert Helper().read([stream], [b"abc"] * 300) == [[(3, b"")]] * 300
+    assert Helpers().read([stream], [b"abc"] * 300) == [[(3, b"")]] * 300
 
 
 def test_documents_that_share_a_fork_get_the_scores_that_each_gets_alone(sample):
     texts, labels, _ = sample
-    codec = compsent.create("ppmd").fit(texts, labels)
+    codec = compsent.create("brotli").fit(texts, labels)
     alone = [codec.estimate([text])[0] for text in texts[:25]]
     np.testing.assert_array_equal(codec.estimate(texts[:25]), alone)
