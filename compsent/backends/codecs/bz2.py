@@ -1,10 +1,13 @@
 """bzip2, which sees one block at a time."""
 
+import sys
 from operator import methodcaller
 
 from compsent.backends.codecs.forking import ForkedCodec
 from compsent.backends.codecs.streams import Stream
 from compsent.options import Integer
+
+_ONE_SMALL_BLOCK = 79_000  # bytes that fit level 1, though coding their runs may add a quarter
 
 
 class Bz2(ForkedCodec):
@@ -34,5 +37,9 @@ class Bz2(ForkedCodec):
         return bz2.decompress(data)
 
     def stream(self, history: bytes) -> Stream:
+        level, room = self.level, sys.maxsize
+        if len(history) < _ONE_SMALL_BLOCK // 2:
+            # Every level gives one block the same length, and the lowest is quickest to set up.
+            level, room = 1, _ONE_SMALL_BLOCK - len(history)
         opening, closing = [methodcaller("compress", history)], methodcaller("flush")
-        return Stream("bz2:BZ2Compressor", (self.level,), opening, "compress", closing)
+        return Stream("bz2:BZ2Compressor", (level,), opening, "compress", closing, room=room)

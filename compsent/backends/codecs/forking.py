@@ -91,8 +91,10 @@ class ForkedCodec(Codec):
         if self.threads == 1 or not self.releases_gil:
             return super()._read(meters, documents)
         read = partial(super()._read, documents=documents)
+        own, *others = shares(meters, min(self.threads, len(meters)))
         with ThreadPoolExecutor(self.threads) as pool:
-            return list(chain(*pool.map(read, shares(meters, self.threads))))
+            theirs = pool.map(read, others)
+            return list(chain(read(own), *theirs))
 
     def _open(self, helpers: Helpers) -> tuple[list[Stream], Floats]:
         """The shards' streams, and their lengths with no document."""
