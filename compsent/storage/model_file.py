@@ -13,7 +13,7 @@ from compsent.errors import InputError, ModelWarning, describe
 from compsent.estimator import CrossEntropyEstimator
 from compsent.files import PathLike
 from compsent.registry import specs
-from compsent.storage import committees, format1, sources
+from compsent.storage import committees, format1, sharding, sources
 from compsent.storage.archive import Archive
 from compsent.storage.decisions import describe_decision, read_decision
 from compsent.training.budget import parse_budget
@@ -23,7 +23,7 @@ from compsent.training.method import Method
 from compsent.training.one_vs_rest import OneVsRest, unwrapped
 from compsent.version import __version__
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def save(classifier: Classifier, path: PathLike) -> None:
@@ -73,6 +73,7 @@ def _describe_backend(estimator: CrossEntropyEstimator) -> dict[str, Any]:
         },
         "state_version": estimator.state_version,
         "one_vs_rest": isinstance(estimator, OneVsRest),
+        "sharding": sharding.limits_of(unwrapped(estimator)),
         "format1_shards": format1.has_old_shards(estimator),
     }
 
@@ -172,6 +173,8 @@ def _estimator(header: dict[str, Any]) -> CrossEntropyEstimator:
     if header["state_version"] > kind.state_version:
         raise _UnusableError(f"is from a newer {header['backend']}; upgrade {header['package']}")
     estimator, classes = kind(**header["options"]), header["classes"]
+    earlier = sharding.limits_before_format_3(header["backend"])
+    sharding.restore_limits(estimator, header["sharding"] if header["format"] > 2 else earlier)
     if header["one_vs_rest"]:
         estimator = OneVsRest(estimator)
     if len(classes) < (1 if header["multi_label"] else 2) or classes != sorted(set(classes)):

@@ -9,6 +9,7 @@ import pytest
 
 import compsent
 from compsent import InputError, ModelWarning, TextClassifier
+from compsent.backends.codecs.ppmd import Ppmd
 from compsent.backends.codecs.zlib import Zlib
 from compsent.options import File
 from compsent.registry import discovery, specs
@@ -45,10 +46,12 @@ def test_version_1_models_predict_as_they_always_did(backend):
     assert chances == pytest.approx(np.array(expected[backend]), abs=1e-4)
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("v2/*.model")), ids=lambda path: path.stem)
-def test_version_2_models_predict_as_they_always_did(path):
-    """Never regenerate these either."""
-    expected, model = json.loads((FIXTURES / "v2/expected.json").read_bytes()), compsent.load(path)
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("v[23]/*.model")), ids=lambda own: f"{own.parent.name}-{own.stem}"
+)
+def test_later_models_predict_as_they_always_did(path):
+    """Never regenerate these either. Version 3 changed only what a codec stores."""
+    expected, model = json.loads(path.with_name("expected.json").read_bytes()), compsent.load(path)
     texts, own = expected["texts"], expected[path.stem]
     assert model.predict_proba(texts) == pytest.approx(np.array(own["probabilities"]), abs=1e-4)
     assert model.predict(texts).tolist() == own["labels"]
@@ -63,8 +66,8 @@ def rewritten(path, change, original=FIXTURES / "v1/fk.model"):
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
-    path = rewritten(tmp_path / "m", lambda _: {"compsent.json": '{"format": 3}'})
-    with pytest.raises(InputError, match=r"format 3.*upgrade compsent"):
+    path = rewritten(tmp_path / "m", lambda _: {"compsent.json": '{"format": 4}'})
+    with pytest.raises(InputError, match=r"format 4.*upgrade compsent"):
         compsent.load(path)
 
 
@@ -233,7 +236,8 @@ def test_a_version_1_codec_over_its_budget_keeps_its_sample(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("backend", "as_released"), [("lzma", 0.946422), ("brotli", 0.996285), ("zstd", 0.979517)]
+    ("backend", "as_released"),
+    [("lzma", 0.946422), ("brotli", 0.996285), ("zstd", 0.979517), ("ppmd", 0.998807)],
 )
 def test_a_version_1_codec_keeps_its_shards(backend, as_released, tmp_path):
     def change(members):
@@ -242,3 +246,33 @@ def test_a_version_1_codec_keeps_its_shards(backend, as_released, tmp_path):
 
     loaded = compsent.load(rewritten(tmp_path / "m", change, FIXTURES / "v1/zlib.model"))
     assert loaded.predict_proba(TEXTS[:1])[0, 1] == pytest.approx(as_released, abs=1e-5)
+
+
+@pytest.mark.filterwarnings("error:.*learnt again")
+@pytest.mark.parametrize("backend", ["ppmd", "fk+ppmd"])
+@pytest.mark.parametrize("multi_label", [False, True])
+def test_a_model_keeps_its_shards_when_a_codec_is_retuned(
+    backend, multi_label, demo, tmp_path, monkeypatch
+):
+    labels = [[label] for label in demo.labels] if multi_label else demo.labels
+    trained = TextClassifier(backend).fit(demo.texts, labels)
+    trained.save(tmp_path / "m")
+    expected = trained.predict_proba(TEXTS)
+    monkeypatch.setattr(Ppmd, "auto_least", 1000)
+    monkeypatch.setattr(Ppmd, "auto_count", 1)
+    compsent.load(tmp_path / "m").save(tmp_path / "again")
+    assert np.array_equal(compsent.load(tmp_path / "again").predict_proba(TEXTS), expected)
+
+
+@pytest.mark.filterwarnings("error:.*learnt again")
+def test_a_version_2_ppmd_model_is_not_cut(demo, tmp_path):
+    def as_format_2(members):
+        header = json.loads(members["compsent.json"])
+        del header["sharding"]
+        header |= {"format": 2, "options": {}}
+        return members | {"compsent.json": json.dumps(header)}
+
+    uncut = TextClassifier("ppmd:shard=none").fit(demo.texts, demo.labels)
+    uncut.save(tmp_path / "new")
+    loaded = compsent.load(rewritten(tmp_path / "old", as_format_2, tmp_path / "new"))
+    assert np.array_equal(loaded.predict_proba(TEXTS), uncut.predict_proba(TEXTS))

@@ -15,7 +15,7 @@ class Bz2(ForkedCodec):
 
     level = Integer(9, "block size in hundreds of kilobytes", low=1, high=9)
 
-    auto_least, auto_shard, auto_budget = 2**11, 2**13, 2**17
+    auto_least, auto_shard, auto_budget = 2**11, 6 * 2**10, 96 * 2**10
     auto_whole = 0  # a longer block makes any document cheaper, so always cut equal ones
 
     @property

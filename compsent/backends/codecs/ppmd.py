@@ -8,7 +8,6 @@ from typing import Any
 from compsent.backends.codecs.forking import ForkedCodec
 from compsent.backends.codecs.rewinding import can_rewind, rewinding
 from compsent.backends.codecs.streams import Reading, Stream
-from compsent.codec.amdl import UNLIMITED
 from compsent.errors import InputError
 from compsent.options import Integer
 
@@ -26,7 +25,8 @@ class Ppmd(ForkedCodec):
     order = Integer(6, "context length in bytes", low=2, high=64)
 
     whole_bytes = releases_gil = False
-    auto_shard = auto_least = auto_whole = auto_budget = UNLIMITED  # cut only what is out of reach
+    auto_least, auto_whole, auto_shard = 2**12, 2**13, 2**19
+    auto_budget, auto_count = 2**22, 16
 
     @property
     def reach(self) -> int:  # type: ignore[override]

@@ -63,9 +63,9 @@ def test_a_budget_states_the_share_used(sample):
     assert details == {"shard": 1024, "share_of_training_text_used": 2 * 3072 / total}
 
 
-def test_ppmd_is_not_cut_within_its_reach(prose):
-    texts = prose(2, seed=1, words=30_000)
-    assert compsent.create("ppmd").fit(texts, "ab").details() == {}
+def test_ppmd_is_more_accurate_in_shards_than_whole():
+    cut, whole = compsent.compare("demo", "ppmd,ppmd:shard=none", jobs=1).to_dict()["results"]
+    assert cut["accuracy"] > whole["accuracy"] + 0.03
 
 
 def test_a_long_document_is_measured_in_a_few_pieces(prose):

@@ -59,6 +59,13 @@ def test_long_classes_equal_recompression(spec, prose):
     np.testing.assert_allclose(*both(f"{spec}:shard=none", texts, "ab", prose(2, seed=2)))
 
 
+@pytest.mark.parametrize("size", [60_000, 90_000])
+def test_bz2_equals_recompression_where_runs_overfill_its_smallest_block(size, sample):
+    texts, labels, _ = sample
+    runs = "".join(4 * letter for letter in random.Random(0).choices("abcdefgh", k=size // 4))
+    np.testing.assert_allclose(*both("bz2:shard=none", texts, labels, [runs]))
+
+
 def test_exact_brotli_where_the_document_crosses_a_megabyte(prose):
     texts = [" ".join(prose(1, seed=1, words=2000) * 120).encode()[: 2**20 - 99].decode(), "b"]
     found = both("brotli:exact=true:shard=none", texts, "ab", [*prose(1, seed=2), "short"])
@@ -85,7 +92,7 @@ def ppmd_bits(data, order=6):
 
 
 def test_ppmd_gives_fractional_bits_within_two_bytes_of_recompression(sample):
-    found, whole_bytes = both("ppmd", *sample)
+    found, whole_bytes = both("ppmd:shard=none", *sample)
     np.testing.assert_allclose(found, whole_bytes, atol=16)
     np.testing.assert_allclose(found, recompressed(ppmd_bits, *sample), atol=0.02)
 
@@ -94,14 +101,15 @@ def test_ppmd_gives_fractional_bits_within_two_bytes_of_recompression(sample):
 def test_ppmd_remembers_its_first_document_after_much_noise(order):
     noise = "".join(map(chr, random.Random(0).choices(range(128), k=200_000)))
     first = "The very first thing that the model is told, and which it must not forget."
-    codec = compsent.create(f"ppmd:order={order}").fit([first, first, noise, noise, "b"], "aaaab")
+    codec = compsent.create(f"ppmd:order={order}:shard=none")
+    codec.fit([first, first, noise, noise, "b"], "aaaab")
     assert codec.estimate([first])[0, 0] < 1.5
 
 
 def test_ppmd_makes_room_for_a_long_document(sample, prose):
     texts, labels, _ = sample
     probes = ["short", *prose(1, seed=5, words=50_000)]
-    np.testing.assert_allclose(*both("ppmd", texts, labels, probes), atol=16)
+    np.testing.assert_allclose(*both("ppmd:shard=none", texts, labels, probes), atol=16)
 
 
 def test_ppmd_refuses_text_that_its_model_cannot_hold():
