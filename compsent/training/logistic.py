@@ -1,13 +1,12 @@
-"""A small logistic regression, fitted in NumPy: importing an optimiser would take longer."""
+"""The multinomial logistic regression that turns leads into class probabilities."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from compsent.arrays import Floats, Rows
+from compsent.training.newton import minimise
 from compsent.training.scores import softmax
-
-_TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Logistic:
         return self.fit(np.empty((len(self.truth), 0)), np.empty(0))[0]
 
     def fit(self, features: Floats, deviations: Floats) -> tuple[float, Floats]:
-        """The most probable slope and weights (features x classes), by Newton's method.
+        """The most probable slope and weights (features x classes).
 
         `deviations` are the prior standard deviations of each feature's weights.
         """
@@ -46,18 +45,14 @@ class Logistic:
             fit = self.counts @ (wanted * np.log(probabilities(w) + 1e-300)).sum(axis=1)
             return float(w[0] - np.log(w[0]) + precisions @ w**2 / 2 - fit)
 
-        w = np.append(1.0, np.zeros(len(precisions) - 1))
-        for _ in range(50):
+        def derivatives(w: Floats) -> tuple[Floats, Floats]:
             p = probabilities(w)
             errors = (p - wanted) * self.counts[:, None]
             gradient = np.append((errors * self.leads).sum() + 1 - 1 / w[0], features.T @ errors)
             hessian = self._hessian(p, features) + np.diag([w[0] ** -2, *precisions[1:]])
-            step, current = np.linalg.solve(hessian, gradient + precisions * w), loss(w)
-            while np.abs(step).max() > _TOLERANCE and (step[0] >= w[0] or loss(w - step) > current):
-                step /= 2
-            if np.abs(step).max() <= _TOLERANCE:
-                break
-            w = w - step
+            return gradient + precisions * w, hessian
+
+        w = minimise(loss, derivatives, np.append(1.0, np.zeros(len(precisions) - 1)), positive=1)
         return float(w[0]), w[1:].reshape(-1, classes)
 
     def _hessian(self, p: Floats, features: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from compsent.arrays import Floats, Mask, Rows
 from compsent.estimator import CrossEntropyEstimator
 from compsent.training.evidence import Evidence
+from compsent.training.newton import minimise
 
 FEATURES = 7
 _FEW = 3  # documents of a label; a model of so few scores erratically, and counts for half
@@ -57,7 +58,7 @@ class LabelLogistic:
         return np.asarray(trust * chances + (1 - trust) * self.prior)
 
     def fitted(self, margins: Floats, truth: Mask, counts: Floats, sizes: Rows) -> Self:
-        """The most probable weights, by Newton's method on the shared ones and the intercepts.
+        """With the most probable shared weights and intercepts.
 
         `sizes` are the labels' numbers of training documents.
         """
@@ -71,21 +72,25 @@ class LabelLogistic:
             [_SHARED_DEVIATION**-2, _INTERCEPT_DEVIATION**-2], [FEATURES, len(self.prior)]
         )
         expected = np.append(self.shared, self.intercepts)
-        weights = np.zeros_like(expected)
-        for _ in range(50):
-            p = _sigmoid(features @ weights[:FEATURES] + weights[FEATURES:])
+
+        def logits(weights: Floats) -> Floats:
+            return features @ weights[:FEATURES] + weights[FEATURES:]
+
+        def loss(weights: Floats) -> float:
+            log_losses = np.logaddexp(0, np.where(truth, -1, 1) * logits(weights))
+            return float((counts @ log_losses).sum() + precisions @ (weights - expected) ** 2 / 2)
+
+        def derivatives(weights: Floats) -> tuple[Floats, Floats]:
+            p = _sigmoid(logits(weights))
             errors, variances = (p - truth) * counts[:, None], p * (1 - p) * counts[:, None]
             gradient = np.append(np.tensordot(errors, features), errors.sum(axis=0))
             weighted = features * variances[..., None]
             among_shared = np.tensordot(weighted, features, axes=([0, 1], [0, 1]))
             mixed = weighted.sum(axis=0)
             hessian = np.block([[among_shared, mixed.T], [mixed, np.diag(variances.sum(axis=0))]])
-            step = np.linalg.solve(
-                hessian + np.diag(precisions), gradient + precisions * (weights - expected)
-            )
-            weights -= step / max(1, np.abs(step).max() / 2)
-            if np.abs(step).max() < 1e-5:
-                break
+            return gradient + precisions * (weights - expected), hessian + np.diag(precisions)
+
+        weights = minimise(loss, derivatives, np.zeros_like(expected))
         return replace(model, shared=weights[:FEATURES], intercepts=weights[FEATURES:])
 
 

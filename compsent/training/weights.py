@@ -6,10 +6,10 @@ import numpy as np
 
 from compsent.arrays import Floats, Rows
 from compsent.examples import Examples
+from compsent.training.newton import minimise
 from compsent.training.scores import softmax
 
 _PRIOR_STRENGTH = 3.0  # the shape, less 1, of the weights' gamma priors, added up
-_TOLERANCE = 1e-6
 
 
 def learn_weights(inputs: Floats, examples: Examples, positions: Rows, prior: Floats) -> Floats:
@@ -21,19 +21,15 @@ def learn_weights(inputs: Floats, examples: Examples, positions: Rows, prior: Fl
         return prior
     counts, classes = examples.group_weights[positions], len(examples.classes)
     if examples.memberships is None:
-        truth, log_sizes = (
-            examples.take(positions).truth.astype(float),
-            np.log(examples.class_sizes),
-        )
+        truth = examples.take(positions).truth.astype(float)
+        log_sizes = np.log(examples.class_sizes)
         offsets = np.tile((log_sizes - log_sizes[0])[:, None], (len(positions), 1, 1))
     else:  # each document and class is a question of no or yes, with an intercept for yes
         held = examples.memberships[positions].reshape(-1, 1)
         truth, counts = np.hstack([~held, held]).astype(float), counts.repeat(classes)
         sides = np.array([[0.0], [1.0]])
-        inputs, offsets = (
-            inputs.reshape(len(held), 1, -1) * sides,
-            np.tile(sides, (len(held), 1, 1)),
-        )
+        inputs = inputs.reshape(len(held), 1, -1) * sides
+        offsets = np.tile(sides, (len(held), 1, 1))
     doubt = 2 / (counts.sum() + 2)  # Platt's smoothed targets
     model = _Mixture(inputs, offsets, (1 - doubt) * truth + doubt / truth.shape[1], counts)
 
@@ -52,15 +48,14 @@ class _Mixture:
     counts: Floats  # how much each document counts
 
     def fit(self, modes: Floats, strengths: Floats) -> Floats:
-        """The most probable weights under gamma priors, by Newton's method."""
+        """The most probable weights under gamma priors."""
         features, n = np.concatenate([self.inputs, self.offsets], axis=2), len(modes)
 
         def loss(w: Floats) -> float:
             fit = self.counts @ (self.wanted * np.log(softmax(features @ w) + 1e-300)).sum(axis=1)
             return float(strengths @ (w[:n] / modes - np.log(w[:n])) - fit)
 
-        w = np.append(modes, np.zeros(self.offsets.shape[2]))
-        for _ in range(50):
+        def derivatives(w: Floats) -> tuple[Floats, Floats]:
             p = softmax(features @ w)
             gradient = np.einsum("dcf,dc->f", features, (p - self.wanted) * self.counts[:, None])
             gradient[:n] += strengths * (1 / modes - 1 / w[:n])
@@ -68,12 +63,7 @@ class _Mixture:
             spread = (centred * np.sqrt(p * self.counts[:, None])[..., None]).reshape(-1, len(w))
             hessian = spread.T @ spread + 1e-9 * np.eye(len(w))
             hessian[:n, :n] += np.diag(strengths / w[:n] ** 2)
-            step, current = np.linalg.solve(hessian, gradient), loss(w)
-            while np.abs(step).max() > _TOLERANCE and (
-                (step >= w)[:n].any() or loss(w - step) > current
-            ):
-                step /= 2
-            if np.abs(step).max() <= _TOLERANCE:
-                break
-            w = w - step
-        return w[:n]
+            return gradient, hessian
+
+        start = np.append(modes, np.zeros(self.offsets.shape[2]))
+        return minimise(loss, derivatives, start, positive=n)[:n]
