@@ -1,19 +1,34 @@
-"""Each codec's time on whole corpora. It takes over half an hour."""
+"""Each codec on whole corpora. It takes about twenty minutes."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Target, compare, main
+from benchmarks.harness import compare
+from compsent.report.table import Column, Table
 
+_CODECS = ("ppmd", "zlib", "bz2", "lzma", "zstd", "brotli")
 _MINUTES = {"banking77": 5, "polarity": 3, "imdb50k": 20}
 
 
-def targets(corpora: Path) -> Iterator[Target]:
-    for name, minutes in _MINUTES.items():
-        for codec in ("ppmd", "zlib", "bz2", "lzma", "zstd", "brotli"):
-            seconds = compare(corpora / f"{name}.jsonl.gz", codec).wall
-            yield Target(f"{codec}, {name}", seconds, f"{minutes} minutes", 60 * minutes, 1, "s")
+def time_table(corpora: Path) -> Table:
+    rows = [
+        {"backend": codec}
+        | {name: compare(corpora / f"{name}.jsonl.gz", codec).wall for name in _MINUTES}
+        for codec in _CODECS
+    ]
+    rows.append({"backend": "the limit"} | {name: 60 * most for name, most in _MINUTES.items()})
+    return _by_corpus(rows, "{:,.0f}")
 
 
-if __name__ == "__main__":
-    main(targets)
+def accuracy_table(corpora: Path) -> Table:
+    """On the two corpora that are too large for the study of codecs."""
+    rows = []
+    for codec in _CODECS:
+        rows.append({"backend": codec})
+        for name in "banking77", "imdb50k":
+            [result] = compare(corpora / f"{name}.jsonl.gz", codec).json["results"]
+            rows[-1][name] = 100 * result["accuracy"]
+    return _by_corpus(rows, "{:.2f}")
+
+
+def _by_corpus(rows: list[dict], shape: str) -> Table:
+    return Table([Column(key, key, None if key == "backend" else shape) for key in rows[0]], rows)

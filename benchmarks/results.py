@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks import accuracy, harness, lexicon, papers, study_files
+from benchmarks import accuracy, harness, lexicon, long_runs, papers, study_files
 from compsent.report.table import Table
 
 PAGE, CURVES = Path("docs/results.md"), Path("docs/learning_curves.svg")
@@ -27,7 +27,7 @@ TABLES: dict[str, Callable[[Path], Table | str]] = {
     "counting": partial(study_files.by_backend, "counting"),
     "codecs": partial(study_files.by_backend, "codecs"),
     "few_shots": few_shots,
-    "large": partial(study_files.by_backend, "large"),
+    "large": long_runs.accuracy_table,
     "polarity": papers.polarity_accuracy,
     "strength": papers.strength,
     "domains": papers.cross_domain,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks import codecs, harness, inputs, ncd, reading, records, released, targets
+from benchmarks import codecs, harness, inputs, long_runs, ncd, reading, records, released, targets
 from benchmarks.harness import COMPSENT, Target, compare, run
 from benchmarks.targets import PROBE
 from compsent.registry.discovery import built_in
@@ -22,6 +22,7 @@ _INPUTS = {
     "Chinese": ("zh_hotels", None),
     "imdb50k": ("imdb50k", 25_000),
 }
+_PARTS = ("targets", "commands", "matrix", "long_runs")
 _COMMANDS = (
     "--help",
     "backends",
@@ -124,7 +125,7 @@ def main() -> None:
     backends, names = list(built_in().backends), [name for name, _ in _INPUTS.values()]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of corpora")
-    parser.add_argument("--part", choices=["targets", "commands", "matrix"], action="append")
+    parser.add_argument("--part", choices=_PARTS, action="append")
     parser.add_argument("--backends", nargs="+", default=backends, help="the matrix's rows")
     parser.add_argument("--inputs", nargs="+", choices=names, default=names, help="its columns")
     asked = parser.parse_args()
@@ -133,6 +134,7 @@ def main() -> None:
         "targets": lambda: target_table(every_target(asked.corpora)),
         "commands": command_table,
         "matrix": lambda: matrix_table(asked.corpora, asked.backends, asked.inputs),
+        "long_runs": lambda: long_runs.time_table(asked.corpora),
     }
     for part in asked.part or (parts if is_whole else ["matrix"]):
         table = parts[part]()
