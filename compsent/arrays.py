@@ -1,6 +1,6 @@
 """The arrays that pass between estimators and their callers."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,10 @@ State = dict[str, NDArray[Any]]  # what a model file stores: named arrays, never
 def take(items: Sequence[Any], rows: Rows) -> list[Any]:
     """The items at these positions."""
     return [items[row] for row in rows.tolist()]
+
+
+def lengths_of(items: Iterable[Sized]) -> Rows:
+    return np.fromiter(map(len, items), dtype=np.intp)
 
 
 def shares(items: Sequence[Any], count: int) -> list[list[Any]]:

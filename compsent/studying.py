@@ -11,7 +11,7 @@ from compsent.evaluation.running import Resources
 from compsent.evaluation.study.cells import Cell
 from compsent.evaluation.study.datasets import Dataset
 from compsent.evaluation.study.design import design_study
-from compsent.evaluation.study.survey import Survey
+from compsent.evaluation.study.grid import StudyGrid
 from compsent.files import PathLike, check_outputs
 from compsent.report import study as reports
 from compsent.report import study_records
@@ -25,24 +25,24 @@ if TYPE_CHECKING:
 class Study:
     """What `study` found."""
 
-    survey: Survey
+    grid: StudyGrid
     call: str  # the Python that reproduces it
     inputs: list[Path]  # the files that it read, which no output may replace
 
     @property
     def cells(self) -> list[Cell]:
         """Each has `corpus`, `backend`, `shots`, `mean`, `sd`, `runs` and `error`."""
-        return self.survey.cells
+        return self.grid.cells
 
     @property
     def ranks(self) -> dict[str, float]:
         """Each backend's mean rank, over all corpora and sizes."""
-        ranking = self.survey.ranking()
+        ranking = self.grid.ranking()
         return ranking.mean_ranks if ranking else {}
 
     def to_dict(self) -> dict[str, Any]:
         """The document of `compsent study --format json`."""
-        return study_records.document(self.survey)
+        return study_records.document(self.grid)
 
     def to_frame(self) -> "pd.DataFrame":
         """A pandas data frame with a row for each cell."""
@@ -52,11 +52,11 @@ class Study:
 
     def to_latex(self) -> str:
         """The tables of `compsent study --format latex`."""
-        return "\n".join(table.latex() for table in reports.tables(self.survey))
+        return "\n".join(table.latex() for table in reports.tables(self.grid))
 
     def draws(self) -> list[dict[str, Any]]:
         """The records of `compsent study --draws`: which documents each run used."""
-        return list(study_records.draw_records(self.survey))
+        return list(study_records.draw_records(self.grid))
 
     def report(self, path: PathLike) -> None:
         """Write the page of `compsent study --report`."""
@@ -64,7 +64,7 @@ class Study:
 
         check_outputs([path], self.inputs)
         check_names(report=path)
-        write_report(self.survey, path, self.call)
+        write_report(self.grid, path, self.call)
 
     def plot(self, path: PathLike) -> None:
         """Write the learning curves and critical-difference diagrams as .png, .svg or .pdf."""
@@ -72,10 +72,10 @@ class Study:
 
         check_outputs([path], self.inputs)
         check_names(plot=path)
-        write_plot(self.survey, path)
+        write_plot(self.grid, path)
 
     def __repr__(self) -> str:
-        return "\n\n".join(table.text() for table in reports.tables(self.survey))
+        return "\n\n".join(table.text() for table in reports.tables(self.grid))
 
 
 def study(
@@ -116,16 +116,16 @@ def study(
         given = [Dataset(source, str(name)) for name, source in corpora.items()]
     else:
         given = [Dataset(source) for source in corpora]
-    survey = design_study(given, said, folder)
+    grid = design_study(given, said, folder)
     inputs = [Path(path).absolute() for own in given for path in own.paths]
-    inputs += [Path(path).absolute() for path in survey.inputs]
-    survey.run(Resources(jobs, client, progress, journal))
+    inputs += [Path(path).absolute() for path in grid.inputs]
+    grid.run(Resources(jobs, client, progress, journal))
     named = ", ".join(repr(own.paths[0]) if own.paths else own.name or "corpus" for own in given)
     options = "".join(f", {name}={value!r}" for name, value in said.items())
-    found = Study(survey, f"compsent.study([{named}]{options})", inputs)
-    if survey.interrupted:
+    found = Study(grid, f"compsent.study([{named}]{options})", inputs)
+    if grid.interrupted:
         raise KeyboardInterrupt(f"\n{found}")
-    for cell in survey.failures:
+    for cell in grid.failures:
         message = f"{cell.backend} failed on {cell.corpus}, {cell.shots} shots: {cell.error}"
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     return found

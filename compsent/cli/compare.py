@@ -12,15 +12,8 @@ from compsent.cli.evaluating import (
     read_both,
 )
 from compsent.cli.groups import with_groups
-from compsent.cli.output import Format, FormatOption
 from compsent.cli.reading import DataArgument, Reading
-from compsent.cli.reporting import (
-    AllMetricsOption,
-    PerClassOption,
-    PredictionsOption,
-    Reporting,
-    show_evaluation,
-)
+from compsent.cli.reporting import Reporting, Showing
 
 
 @with_groups
@@ -35,10 +28,7 @@ def compare(
     reading: Reading,
     scheme: SchemeOption = "or",
     working: Working,
-    format: FormatOption = Format.TABLE,
-    all_metrics: AllMetricsOption = False,
-    per_class: PerClassOption = False,
-    predictions: PredictionsOption = None,
+    showing: Showing,
     reporting: Reporting,
 ) -> None:
     """Compare backends on the same folds of labelled text."""
@@ -46,11 +36,10 @@ def compare(
     from compsent.evaluation.entries import entries
     from compsent.evaluation.metrics import Scheme
     from compsent.report import comparison, comparison_records
-    from compsent.report.records import write_records
 
     method = training.method()
     rows = entries(backends, paper=method.paper, tune=tune)
-    reporting.check([data, test], rows, predictions)
+    reporting.check([data, test], rows, showing.predictions)
     corpus, test_corpus = read_both(reading, data, test)
     with working.resources() as resources:
         evaluation = compare_backends(
@@ -62,10 +51,8 @@ def compare(
             scheme=Scheme(scheme),
             **vars(folding),
         )
-    ranking = comparison.ranking(evaluation, all_metrics=all_metrics)
+    ranking = comparison.ranking(evaluation, all_metrics=showing.all_metrics)
     tables = [ranking, *comparison.distribution(evaluation)]
-    show_evaluation(format, evaluation, comparison_records.document, tables, per_class=per_class)
-    if predictions:
-        write_records(predictions, comparison_records.predictions(evaluation))
+    showing.show(evaluation, comparison_records.document, tables)
     reporting.write(evaluation)
     finish(evaluation)

@@ -7,16 +7,10 @@ import typer
 
 from compsent.cli.evaluating import SchemeOption
 from compsent.cli.groups import with_groups
-from compsent.cli.output import Format, FormatOption, blaming, note
+from compsent.cli.output import blaming, note
 from compsent.cli.predict import ModelArgument
 from compsent.cli.reading import Reading
-from compsent.cli.reporting import (
-    AllMetricsOption,
-    PerClassOption,
-    PredictionsOption,
-    Reporting,
-    show_evaluation,
-)
+from compsent.cli.reporting import Reporting, Showing
 
 
 @with_groups
@@ -37,20 +31,16 @@ def evaluate(
         bool, typer.Option("--all-rows", help="Also test on the training rows of the data's split.")
     ] = False,
     scheme: SchemeOption = "or",
-    format: FormatOption = Format.TABLE,
-    all_metrics: AllMetricsOption = False,
-    per_class: PerClassOption = False,
-    predictions: PredictionsOption = None,
+    showing: Showing,
     reporting: Reporting,
 ) -> None:
     """Test a saved model on labelled text."""
     from compsent.evaluation.metrics import Scheme
     from compsent.evaluation.saved import SavedModel, evaluate_models
-    from compsent.report import comparison_records, saved
-    from compsent.report.records import write_records
+    from compsent.report import saved
     from compsent.storage import model_file
 
-    reporting.check([data, model, against], [], predictions)
+    reporting.check([data, model, against], [], showing.predictions)
     models = [SavedModel(str(path), model_file.load(path)) for path in (model, against) if path]
     corpus = reading.read(data, like=models[0].as_corpus())
     if not all_rows and len(tested := corpus.side("test")) < len(corpus):
@@ -58,8 +48,6 @@ def evaluate(
         corpus = tested
     with blaming("the model"):
         evaluation = evaluate_models(models, corpus, metric=metric, scheme=Scheme(scheme))
-    tables = saved.tables(evaluation, all_metrics=all_metrics)
-    show_evaluation(format, evaluation, saved.document, tables, per_class=per_class)
-    if predictions:
-        write_records(predictions, comparison_records.predictions(evaluation))
+    tables = saved.tables(evaluation, all_metrics=showing.all_metrics)
+    showing.show(evaluation, saved.document, tables)
     reporting.write(evaluation)

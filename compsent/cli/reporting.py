@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from compsent.cli.output import Format, show
+from compsent.cli.output import Format, FormatOption, show
 from compsent.files import PathLike, check_outputs
 from compsent.report.page import outputs
 from compsent.report.table import Table
@@ -18,19 +18,6 @@ if TYPE_CHECKING:
     from compsent.evaluation.bench.benchmark import Benchmark
     from compsent.evaluation.compare import Evaluation
     from compsent.evaluation.entries import Entry
-
-PredictionsOption = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="Write each document's scores: .csv, .jsonl, .parquet, .xlsx."
-    ),
-]
-AllMetricsOption = Annotated[
-    bool, typer.Option("--all-metrics", help="Also show macro precision, recall and Wilcoxon's p.")
-]
-PerClassOption = Annotated[
-    bool, typer.Option("--per-class", help="Show each class's precision, recall and F.")
-]
 
 
 @dataclass(frozen=True)
@@ -59,17 +46,36 @@ class Reporting:
             outputs.write_report(found, self.report, shlex.join(["compsent", *sys.argv[1:]]))
 
 
-def show_evaluation(
-    format: Format,
-    evaluation: "Evaluation",
-    document: Callable[["Evaluation"], object],
-    tables: list[Table],
-    *,
-    per_class: bool,
-) -> None:
-    """Print the document or the tables. As CSV, the table by class stands alone."""
-    from compsent.report.comparison import by_class
+@dataclass(frozen=True)
+class Showing:
+    format: FormatOption = Format.TABLE
+    all_metrics: Annotated[
+        bool,
+        typer.Option("--all-metrics", help="Also show macro precision, recall and Wilcoxon's p."),
+    ] = False
+    per_class: Annotated[
+        bool, typer.Option("--per-class", help="Show each class's precision, recall and F.")
+    ] = False
+    predictions: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write each document's scores: .csv, .jsonl, .parquet, .xlsx."
+        ),
+    ] = None
 
-    if per_class:
-        tables = [*([] if format is Format.CSV else tables), by_class(evaluation)]
-    show(format, document(evaluation) if format is Format.JSON else None, *tables)
+    def show(
+        self,
+        evaluation: "Evaluation",
+        document: Callable[["Evaluation"], object],
+        tables: list[Table],
+    ) -> None:
+        """Print the document or the tables, and write any predictions."""
+        from compsent.report import comparison, comparison_records
+        from compsent.report.records import write_records
+
+        if self.per_class:  # as CSV, that table stands alone
+            kept = [] if self.format is Format.CSV else tables
+            tables = [*kept, comparison.by_class(evaluation)]
+        show(self.format, document(evaluation) if self.format is Format.JSON else None, *tables)
+        if self.predictions:
+            write_records(self.predictions, comparison_records.predictions(evaluation))

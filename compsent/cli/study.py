@@ -76,31 +76,29 @@ def study(
     }
     options |= {"tune": tune, "scheme": scheme} | vars(folding) | vars(training) | vars(reading)
     typed = {name: value for name, value in options.items() if _was_typed(context, name)}
-    survey = design_study([Dataset(source) for source in data], typed, folder)
-    reporting.check([*data, *survey.inputs], survey.entries, draws)
+    grid = design_study([Dataset(source) for source in data], typed, folder)
+    reporting.check([*data, *grid.inputs], grid.entries, draws)
     quicker = "Quicker: a smaller --test-size, fewer --repeats, or --backends mix or fk."
     resumable = "" if working.journal else " With --journal DIR, a study can be resumed."
     with working.resources(quicker + resumable) as resources:
-        survey.run(resources, note)
-    tables = [reports.by_cell(survey)] if format is Format.CSV else reports.tables(survey)
-    show(format, study_records.document(survey) if format is Format.JSON else None, *tables)
+        grid.run(resources, note)
+    tables = [reports.by_cell(grid)] if format is Format.CSV else reports.tables(grid)
+    show(format, study_records.document(grid) if format is Format.JSON else None, *tables)
     if draws:
-        write_records(draws, study_records.draw_records(survey))
+        write_records(draws, study_records.draw_records(grid))
     if reporting.report or reporting.plot:
         from compsent.report.page import study_page
 
         if reporting.report:
             command = shlex.join(["compsent", *sys.argv[1:]])
-            study_page.write_report(survey, reporting.report, command)
-        if reporting.plot and survey.cells != survey.failures:
-            study_page.write_plot(survey, reporting.plot)
-    if survey.interrupted:
+            study_page.write_report(grid, reporting.report, command)
+        if reporting.plot and grid.cells != grid.failures:
+            study_page.write_plot(grid, reporting.plot)
+    if grid.interrupted:
         note("Interrupted. The cells that had finished are kept.")
         raise typer.Exit(130)
-    if survey.failures:
-        note(
-            f"error: {len(survey.failures)} of {len(survey.cells)} cells failed; the notes say why"
-        )
+    if grid.failures:
+        note(f"error: {len(grid.failures)} of {len(grid.cells)} cells failed; the notes say why")
         raise typer.Exit(1)
 
 

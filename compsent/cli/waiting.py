@@ -14,7 +14,7 @@ from compsent.runtime import Pacer, Runtime, Step
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from compsent.evaluation.timekeeping import Standing
+    from compsent.evaluation.timekeeping import TimeLeft
 
 _LONG_SECONDS = 60
 _PATIENCE_SECONDS = 10  # for an informed estimate, or for a new one to settle
@@ -57,9 +57,9 @@ class Wait:
             words = f"{in_words(self.elapsed)} so far{left and ', '}{left}"
             bar.update(bar.task_ids[0], completed=self.elapsed / total, description=words)
 
-    def watch(self, standing: "Standing") -> None:
+    def watch(self, left: "TimeLeft") -> None:
         self._is_watching = True
-        self.expect(standing.seconds_left, standing.slowest, informed=standing.informed)
+        self.expect(left.seconds_left, left.slowest, informed=left.informed)
 
     def count(self, done: int, total: int) -> None:
         """For want of a better estimate, take all tasks as alike."""

@@ -63,10 +63,10 @@ class Copies:
         seeds = numbered(name or digest for name, digest in zip(names, digests, strict=True))
         # One row stands for all the copies in one given group.
         distinct = dict(zip(zip(digests, names, strict=True), range(len(rows)), strict=True))
-        standing = np.array([distinct[key] for key in sorted(distinct)], dtype=np.intp)
-        largest = max(2, _LARGEST_GROUP * len(standing))
-        sets = _DisjointSets(np.bincount(seeds[standing]).tolist(), largest)
-        self._join_copies(rows[standing], seeds[standing].tolist(), sets)
+        chosen = np.array([distinct[key] for key in sorted(distinct)], dtype=np.intp)
+        largest = max(2, _LARGEST_GROUP * len(chosen))
+        sets = _DisjointSets(np.bincount(seeds[chosen]).tolist(), largest)
+        self._join_copies(rows[chosen], seeds[chosen].tolist(), sets)
         return numbered(map(sets.root, seeds.tolist()))
 
     def _join_copies(self, rows: Rows, members: list[int], sets: "_DisjointSets") -> None:

@@ -4,9 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from compsent.arrays import take
+from compsent.arrays import lengths_of, take
 from compsent.estimator import CrossEntropyEstimator
 from compsent.evaluation.answers import Scored
 from compsent.evaluation.entries import Entry
@@ -60,7 +58,7 @@ def _whole(
         return units[0]
     examples, members = experiment.examples[split], estimator.members
     assert examples
-    lengths = np.array([len(text) for text in take(experiment.texts, examples.rows)])
+    lengths = lengths_of(take(experiment.texts, examples.rows))
     held_outs = [unit.held_out for unit in units if unit.held_out]
     stack, held_out = Stack.learn(members, examples, lengths, held_outs, [u.details for u in units])
     scores = stack.margins(members, [unit.scores for unit in units], experiment.evidence[split])

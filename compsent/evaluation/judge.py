@@ -90,6 +90,12 @@ class Judge:
         """Pooled over the counted documents, or over some of them."""
         return Metrics.of(self.graded(answers, among))
 
+    def metrics_by_split(self, answers: Answers) -> dict[int, Metrics]:
+        """By number, of each split that has a counted document."""
+        counted, parts = self.counted, self.experiment.plan.parts
+        by_split = (counted[(counted >= part.start) & (counted < part.stop)] for part in parts)
+        return {n: self.metrics(answers, among) for n, among in enumerate(by_split) if len(among)}
+
     def interval(self, answers: Answers) -> tuple[float, float]:
         """The 95% interval of the ranking metric."""
         graded = self.graded(answers)
@@ -102,11 +108,11 @@ class Judge:
         one, other = self.graded(first), self.graded(second)
         return significance.mcnemar(one.right, other.right, one.groups)
 
-    def p_value(self, first: Answers, second: Answers) -> float:
-        """The p-value that two backends are equally good by the ranking metric."""
+    def p_value(self, first: Answers, second: Answers, tests: int = 1) -> float:
+        """That two backends are equally good by the ranking metric, as one of so many `tests`."""
         if self.metric == "accuracy":
             return self.mcnemar(first, second)
-        return randomisation_test(self.graded(first), self.graded(second), self.metric)
+        return randomisation_test(self.graded(first), self.graded(second), self.metric, tests)
 
     def baseline(self) -> Metrics:
         """Always answering the commonest training class."""

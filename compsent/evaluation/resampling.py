@@ -7,6 +7,7 @@ import numpy as np
 
 from compsent.arrays import Floats
 from compsent.evaluation.metrics import Graded
+from compsent.evaluation.significance import ALPHA
 from compsent.measures import ClassTotals, Metric, average_precision
 
 _BATCH = 100  # draws at a time
@@ -26,8 +27,11 @@ def bootstrap_interval(graded: Graded, metric: Metric) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def randomisation_test(first: Graded, second: Graded, metric: Metric) -> float:
-    """How often swapping two backends' answers at random makes them differ as much as they do."""
+def randomisation_test(first: Graded, second: Graded, metric: Metric, tests: int = 1) -> float:
+    """How often swapping two backends' answers at random makes them differ as much as they do.
+
+    It draws enough for its least p-value to stay significant when corrected for this many `tests`.
+    """
     both = replace(
         first,
         truth=np.vstack([first.truth, second.truth]),
@@ -44,8 +48,8 @@ def randomisation_test(first: Graded, second: Graded, metric: Metric) -> float:
         return np.abs(measure(weights) - measure(1 - weights))
 
     observed = differences(np.zeros((1, len(groups))))[0]
-    draws = as_large = 0
-    while draws < _SWAP_BATCHES * _BATCH and as_large < _ENOUGH_AS_LARGE:
+    draws, as_large, most = 0, 0, max(_SWAP_BATCHES * _BATCH, 2 * tests / ALPHA)
+    while draws < most and as_large < _ENOUGH_AS_LARGE:
         swapped = random.integers(2, size=(_BATCH, groups.max() + 1))[:, groups].astype(float)
         as_large += int((differences(swapped) >= observed - 1e-12).sum())
         draws += _BATCH

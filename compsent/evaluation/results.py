@@ -41,12 +41,11 @@ class Result:
 
     @classmethod
     def of(cls, judge: Judge, entry: Entry, answers: Answers) -> Self:
-        """With the figures of each split that has a counted document."""
-        plan, counted, folds = judge.experiment.plan, judge.counted, []
-        for number, (split, part) in enumerate(zip(plan.splits, plan.parts, strict=True)):
-            if len(among := counted[(counted >= part.start) & (counted < part.stop)]):
-                seconds, details = answers.seconds[number], answers.details[number]
-                folds.append(Fold(split.name, judge.metrics(answers, among), seconds, details))
+        splits = judge.experiment.plan.splits
+        folds = [
+            Fold(splits[number].name, own, answers.seconds[number], answers.details[number])
+            for number, own in judge.metrics_by_split(answers).items()
+        ]
         metrics = judge.metrics(answers)
         return cls(entry, answers, metrics, folds, judge.metric, judge.interval(answers))
 
@@ -120,11 +119,11 @@ def judge_rows(
     best = results.pop(winner)
     rows[winner] = replace(best, best=True)
     others = list(results.values())
-    tests = [
-        significance.holm([judge.p_value(best.outcome, other.outcome) for other in others]),
-        significance.holm([judge.mcnemar(best.outcome, other.outcome) for other in others]),
-        significance.holm([significance.wilcoxon(_per_fold(best), _per_fold(o)) for o in others]),
-    ]
+    mcnemars = p_values = [judge.mcnemar(best.outcome, other.outcome) for other in others]
+    if judge.metric != "accuracy":
+        p_values = [judge.p_value(best.outcome, other.outcome, len(others)) for other in others]
+    wilcoxons = [significance.wilcoxon(_per_fold(best), _per_fold(other)) for other in others]
+    tests = map(significance.holm, (p_values, mcnemars, wilcoxons))
     for number, other, p, mcnemar, wilcoxon in zip(results, others, *tests, strict=True):
         by_fold = wilcoxon if len(best.folds) > 1 else None
         rows[number] = replace(other, p=p, mcnemar_p=mcnemar, wilcoxon_p=by_fold)

@@ -9,7 +9,7 @@ from compsent.evaluation.answers import Answers
 from compsent.evaluation.entries import Entry
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.journal import Journal
-from compsent.evaluation.timekeeping import Standing, Timekeeper
+from compsent.evaluation.timekeeping import Timekeeper, TimeLeft
 from compsent.evaluation.workers.cluster import open_pool
 from compsent.evaluation.workers.pool import Pool
 from compsent.evaluation.workers.scheduling import Scheduler
@@ -27,7 +27,7 @@ class Resources:
     client: Any = None  # a Dask client, or a scheduler's address
     progress: Callable[[int, int], None] | None = None  # given tasks done and tasks in all
     journal: PathLike | None = None  # a folder that keeps finished work
-    watcher: Callable[[Standing], None] | None = None  # is told the time left
+    watcher: Callable[[TimeLeft], None] | None = None  # is told the time left
 
 
 def run(experiment: Experiment, rows: Sequence[Entry], resources: Resources) -> list[Answers | str]:
@@ -74,10 +74,10 @@ def _serve(
     while True:
         if scheduler.dispatch() and (workload := next(coming, None)):
             active.append(workload)
-            timekeeper.admit(list(workload.lanes.values()))
+            timekeeper.admit(list(workload.backends.values()))
             for texts in workload.texts.values():
                 pool.offer(texts.key, texts.texts)
-            scheduler.queues += [lane.queue for lane in workload.lanes.values()]
+            scheduler.queues += [work.queue for work in workload.backends.values()]
         elif not active:
             return
         else:
@@ -87,11 +87,11 @@ def _serve(
         for workload in list(active):
             keys = {texts.key for texts in workload.texts.values()}
             if workload.is_done and not keys & running:
-                for lane in workload.lanes.values():
-                    lane.queue.waiting.clear()  # of a member whose committee has failed
+                for work in workload.backends.values():
+                    work.queue.waiting.clear()  # of a member whose committee has failed
                 for key in keys:
                     pool.withdraw(key)
-                timekeeper.dismiss(list(workload.lanes.values()))
+                timekeeper.dismiss(list(workload.backends.values()))
                 yield workload
                 active.remove(workload)
 
@@ -102,7 +102,7 @@ def _collect(active: Sequence[Workload], scheduler: Scheduler) -> None:
     # before the next begins, so that Ctrl-C cannot lose it.
     if all(own.queue.waiting and not isinstance(result, Exception) for own, result in results):
         scheduler.dispatch()
-    owners = {lane.queue: (own, lane) for own in active for lane in own.lanes.values()}
+    owners = {work.queue: (own, work) for own in active for work in own.backends.values()}
     for assignment, result in results:
-        workload, lane = owners[assignment.queue]
-        workload.record(lane, assignment.task, result)
+        workload, work = owners[assignment.queue]
+        workload.record(work, assignment.task, result)

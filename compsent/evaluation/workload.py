@@ -13,11 +13,11 @@ from compsent.corpus import Cleaning
 from compsent.errors import describe
 from compsent.estimator import CrossEntropyEstimator
 from compsent.evaluation.answers import Answers, Scored, answer
+from compsent.evaluation.backend_work import BackendWork, Texts
 from compsent.evaluation.combining import combine, needs_hold_out
 from compsent.evaluation.entries import Entry
 from compsent.evaluation.experiment import Experiment
 from compsent.evaluation.journal import Journal
-from compsent.evaluation.lanes import Lane, Texts
 from compsent.evaluation.workers.process import WorkerError
 from compsent.evaluation.workers.tasks import Piece, Task
 from compsent.training.committee import Committee, members_of
@@ -47,33 +47,33 @@ class Workload:
         splits = [split for experiment in experiments for split in experiment.plan.splits]
         self._used = np.unique(np.concatenate([np.r_[s.train, s.test] for s in splits]))
         self.texts: dict[Cleaning, Texts] = {}
-        self.lanes: dict[bytes, Lane] = {}
-        self._needs: dict[int, list[list[Lane]]] = {}  # by row: each candidate's members
+        self.backends: dict[bytes, BackendWork] = {}
+        self._needs: dict[int, list[list[BackendWork]]] = {}  # by row: each candidate's members
         self._scored: dict[tuple[int, int], Scored | str] = {}  # by row and place; or why not
         for row, entry in enumerate(rows):
             try:
-                self._needs[row] = [self._lanes(entry, own) for own in entry.candidates]
+                self._needs[row] = [self._work_for(entry, own) for own in entry.candidates]
             except Exception as error:  # it cannot be pickled
                 self._scored |= {(row, p): describe(error) for p in range(len(self._places))}
         wanted = ceil(_TASKS_A_WORKER * workers / len(splits)) if workers > 1 else 1
         for place in range(len(self._places)):
-            for task, lane in self._wholes(place):
-                lane.ask(task, wanted)
+            for task, work in self._wholes(place):
+                work.ask(task, wanted)
             self._settle(place)
 
     @property
     def is_done(self) -> bool:
         return len(self._scored) == len(self._rows) * len(self._places)
 
-    def record(self, lane: Lane, task: Task, result: Piece | WorkerError) -> None:
+    def record(self, work: BackendWork, task: Task, result: Piece | WorkerError) -> None:
         """A failure costs the rows that need this backend their cell in that experiment."""
         places = [task.split]
         if isinstance(result, WorkerError):
             failed = self._places[task.split][0]
             places = [p for p, (position, _) in enumerate(self._places) if position == failed]
-            lane.fail(places, str(result))
+            work.fail(places, str(result))
         else:
-            lane.record(task, result)
+            work.record(task, result)
         for place in places:
             self._settle(place)
 
@@ -88,14 +88,14 @@ class Workload:
             outcomes.append(error or answer(self.experiments[position], entry.estimator, splits))
         return outcomes
 
-    def _lanes(self, entry: Entry, candidate: CrossEntropyEstimator) -> list[Lane]:
+    def _work_for(self, entry: Entry, candidate: CrossEntropyEstimator) -> list[BackendWork]:
         names = candidate.names if isinstance(candidate, Committee) else [entry.name]
         found = []
         for name, member in zip(names, members_of(candidate), strict=True):
-            if (pickled := cloudpickle.dumps(member)) not in self.lanes:
+            if (pickled := cloudpickle.dumps(member)) not in self.backends:
                 texts = self._texts_for(member)
-                self.lanes[pickled] = Lane(name, member, pickled, texts, self._journal)
-            found.append(self.lanes[pickled])
+                self.backends[pickled] = BackendWork(name, member, pickled, texts, self._journal)
+            found.append(self.backends[pickled])
         return found
 
     def _texts_for(self, estimator: CrossEntropyEstimator) -> Texts:
@@ -108,7 +108,7 @@ class Workload:
             self.texts[cleaning] = Texts(secrets.token_hex(8), texts)
         return self.texts[cleaning]
 
-    def _wholes(self, place: int) -> Iterator[tuple[Task, Lane]]:
+    def _wholes(self, place: int) -> Iterator[tuple[Task, BackendWork]]:
         """Each backend's unit there, with held-out scores if any row needs them."""
         position, number = self._places[place]
         experiment = self.experiments[position]
@@ -116,23 +116,23 @@ class Workload:
         assert examples
         examples = replace(examples, rows=self._used.searchsorted(examples.rows))
         test = self._used.searchsorted(experiment.plan.splits[number].test)
-        holds_out: dict[Lane, bool] = {}
+        holds_out: dict[BackendWork, bool] = {}
         for row, candidates in self._needs.items():
             needed = needs_hold_out(self._rows[row], experiment, number)
             holds_out |= {m: needed or holds_out.get(m, False) for own in candidates for m in own}
-        for lane, needed in holds_out.items():
+        for work, needed in holds_out.items():
             share = (0, 1) if needed else None
-            yield Task(lane.texts.key, lane.pickled, place, examples, test, share), lane
+            yield Task(work.texts.key, work.pickled, place, examples, test, share), work
 
     def _settle(self, place: int) -> None:
         """Decide for the rows that now have all that they need there."""
         position, number = self._places[place]
         for row, candidates in self._needs.items():
-            lanes = [lane for members in candidates for lane in members]
-            if errors := [lane.errors[place] for lane in lanes if place in lane.errors]:
+            backends = [work for members in candidates for work in members]
+            if errors := [work.errors[place] for work in backends if place in work.errors]:
                 self._scored[row, place] = errors[0]
-            elif (row, place) not in self._scored and all(place in lane.units for lane in lanes):
-                units = [[lane.units[place] for lane in members] for members in candidates]
+            elif (row, place) not in self._scored and all(place in work.units for work in backends):
+                units = [[work.units[place] for work in members] for members in candidates]
                 try:
                     scored = combine(self._rows[row], self.experiments[position], number, units)
                     self._scored[row, place] = scored

@@ -97,10 +97,10 @@ def _rates(bag: Bag) -> Floats:
 
 
 def _rating_features(reviews: Reviews) -> dict[str, Floats]:
-    bag, axes, holders = reviews.bag, reviews.axes, reviews.bag.index.document_frequencies() + 1
-    means = np.array([bag.sum_over_holders(axis) for axis in axes]) / holders
+    bag, axes, frequencies = reviews.bag, reviews.axes, reviews.bag.index.document_frequencies() + 1
+    means = np.array([bag.sum_by_term(axis) for axis in axes]) / frequencies
     # One more review of average spread, as a word in a single review has no variance.
-    squares = (bag.sum_over_holders((axes**2).sum(axis=0)) + 1) / holders
+    squares = (bag.sum_by_term((axes**2).sum(axis=0)) + 1) / frequencies
     overall = _rates(bag)
     classes = (np.flatnonzero(reviews.targets == target) for target in np.unique(reviews.targets))
     likelihoods = [_log_likelihood(bag.take(rows), overall) for rows in classes]

@@ -51,11 +51,11 @@ class Reviews:
 
     def ranked(self, opinions: Floats) -> list[dict[str, Any]]:
         """A row for each candidate, from the highest opinion weight down."""
-        holders = self.bag.index.document_frequencies()
+        frequencies = self.bag.index.document_frequencies()
         columns = {"word": self.words, "opinion": opinions.round(6).tolist()}
-        columns["reviews"] = holders.astype(int).tolist()
+        columns["reviews"] = frequencies.astype(int).tolist()
         if self.ratings is not None:
-            totals = self.bag.sum_over_holders(self.ratings[self.targets])
-            columns["mean_rating"] = (totals / holders).round(2).tolist()
+            totals = self.bag.sum_by_term(self.ratings[self.targets])
+            columns["mean_rating"] = (totals / frequencies).round(2).tolist()
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         return sorted(rows, key=lambda row: (-row["opinion"], row["word"]))

@@ -8,7 +8,7 @@ from compsent.evaluation.bench.benchmark import Benchmark, CodecRow
 from compsent.evaluation.bench.measurement import Measurement, Speed
 from compsent.evaluation.bench.payload import Payload
 from compsent.report import captions, comparison_records
-from compsent.report.table import Column, Table
+from compsent.report.table import Column, RateColumn, Table
 
 _AS_CLASSIFIER = ("accuracy", "accuracy_low", "accuracy_high", "macro_f1", "seconds")
 _BUSY_BELOW = 0.8  # of the time on the clock that was CPU time
@@ -25,12 +25,12 @@ _COLUMNS = {
         Column("level_shown", "level"),
         Column("ratio", "ratio", "{:.3f}", max),
         Column("bits_per_character", "bpc", "{:.3f}", min),
-        Column("compression_mb_s", "compress", "{:,.2f}", max),
+        RateColumn("compression_mb_s", "compress", "{:,.2f}", max),
         Column("compression_spread", "", "±{:.0%}"),
-        Column("compression_cpu_mb_s", "CPU", "{:,.2f}", max),
-        Column("decompression_mb_s", "decompress", "{:,.1f}", max),
+        RateColumn("compression_cpu_mb_s", "CPU", "{:,.2f}", max),
+        RateColumn("decompression_mb_s", "decompress", "{:,.1f}", max),
         Column("decompression_spread", "", "±{:.0%}"),
-        Column("decompression_cpu_mb_s", "CPU", "{:,.1f}", max),
+        RateColumn("decompression_cpu_mb_s", "CPU", "{:,.1f}", max),
         Column("peak_mb", "peak MB", "{:,.1f}"),
         Column("front", "front"),
     )

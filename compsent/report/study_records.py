@@ -4,31 +4,31 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from compsent.evaluation.study.grid import StudyGrid
 from compsent.evaluation.study.statistics import Ranking
-from compsent.evaluation.study.survey import Survey
 from compsent.report.comparison_records import versions
 from compsent.report.study import figures, notes
 
 
-def document(survey: Survey) -> dict[str, Any]:
+def document(grid: StudyGrid) -> dict[str, Any]:
     """Every figure, for `--format json`."""
-    overall, by_size = survey.ranking(), {n: survey.ranking(n) for n in survey.sampling.shots}
+    overall, by_size = grid.ranking(), {n: grid.ranking(n) for n in grid.sampling.shots}
     return {
         "cells": [
             figures(cell) | {"runs": cell.runs, "repetitions": list(map(asdict, cell.repetitions))}
-            for cell in survey.cells
+            for cell in grid.cells
         ],
         "ranks": overall.mean_ranks if overall else {},
         "tests": [{"shots": shots, **_tests(own)} for shots, own in by_size.items() if own],
         "corpora": {
             name: {key: value for key, value in vars(corpus).items() if key != "draws"}
-            for name, corpus in survey.corpora.items()
+            for name, corpus in grid.corpora.items()
         },
-        "backends": {entry.name: entry.options for entry in survey.entries},
-        "sampling": asdict(survey.sampling),
-        "method": asdict(survey.method) | {"scheme": survey.scheme},
-        "versions": versions(survey.entries),
-        "notes": notes(survey),
+        "backends": {entry.name: entry.options for entry in grid.entries},
+        "sampling": asdict(grid.sampling),
+        "method": asdict(grid.method) | {"scheme": grid.scheme},
+        "versions": versions(grid.entries),
+        "notes": notes(grid),
     }
 
 
@@ -43,9 +43,9 @@ def _tests(ranking: Ranking) -> dict[str, Any]:
     }
 
 
-def draw_records(survey: Survey) -> Iterator[dict[str, Any]]:
+def draw_records(grid: StudyGrid) -> Iterator[dict[str, Any]]:
     """A record for each document of each split. `document` counts from 0 in its corpus."""
-    for name, corpus in survey.corpora.items():
+    for name, corpus in grid.corpora.items():
         for draw in corpus.draws:
             run = {"corpus": name, "shots": str(draw.shots), "repeat": draw.repeat}
             for split in draw.plan.splits:

@@ -28,6 +28,15 @@ class Column:
 
 
 @dataclass(frozen=True)
+class RateColumn(Column):
+    """For positive numbers of any size: one too small for `shape` gets two significant digits."""
+
+    def cell(self, row: dict[str, Any]) -> str:
+        text = super().cell(row)
+        return f"{row[self.key]:.2g}" if text and not text.strip("0.") else text
+
+
+@dataclass(frozen=True)
 class Table:
     """Rows of plain values. A value that is None or absent leaves its cell empty.
 

@@ -60,9 +60,8 @@ class Labelling:
 
     def blocks(self, *, nested: bool) -> Generator[Block, None, None]:
         """If `nested`, a row's probabilities are one object."""
-        is_threaded = self._classifier.estimator.threaded
-        threads, workers = (self._jobs, 1) if is_threaded else (None, self._jobs)
-        function = partial(_columns, self._classifier, self._top, nested, threads)
+        workers = 1 if self._classifier.estimator.threaded else self._jobs
+        function = partial(_columns, self._classifier, self._top, nested, self._jobs)
         questions = map(self._question, chain([self._first], self._later))
         prefix = None
         with closing(answered(function, questions, workers, self._has_paused)) as answers:
@@ -107,7 +106,8 @@ class Labelling:
 
 
 def _columns(
-    classifier: Classifier, top: int | None, nested: bool, threads: int | None, texts: list[str]
+    classifier: Classifier, top: int | None, nested: bool, jobs: int, texts: list[str]
 ) -> Block:
-    with replace(Runtime.current(), threads=threads).applied():
+    runtime = Runtime.current()  # a worker's has one thread
+    with replace(runtime, threads=runtime.threads or jobs).applied():
         return prediction_table.columns(classifier, classifier.classify(texts), top, nested=nested)

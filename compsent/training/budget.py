@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compsent.arrays import Floats, one_hot, take
+from compsent.arrays import Floats, lengths_of, one_hot, take
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
@@ -80,15 +80,13 @@ def meet_budget(
         smaller = _pruned(whole, _largest_share(whole, decisions[1], budget, file_size))
 
     held = examples.take(pruned.positions)
-    lengths = np.array([len(text) for text in take(prepared.texts, held.rows)], dtype=np.intp)
+    evidence = Evidence.of_training_texts(lengths_of(take(prepared.texts, held.rows)))
     before, after = (
-        _micro_f(whole, own, scores, Evidence(lengths, np.ones(len(held))), held)
+        _micro_f(whole, own, scores, evidence, held)
         for own, scores in zip(decisions, (unpruned.scores, pruned.scores), strict=True)
     )
-    measure, size = (
-        "micro F" if method.multi_label else "accuracy",
-        file_size(smaller, decisions[1]),
-    )
+    measure = "micro F" if method.multi_label else "accuracy"
+    size = file_size(smaller, decisions[1])
     return smaller, decisions[1], PruningCost(full_size, size, len(held), measure, before, after)
 
 

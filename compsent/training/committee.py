@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows, State, take
+from compsent.arrays import Floats, Rows, State, lengths_of, take
 from compsent.corpus import Cleaning
 from compsent.errors import InputError, suggest
 from compsent.estimator import Attribution, CrossEntropyEstimator
@@ -162,7 +162,7 @@ class _PreparedMembers(Prepared[Any]):
         for own in held_outs:
             check_scores(own.scores, len(own.positions), len(examples.classes))
         texts = committee.folded(take(self.texts, examples.rows))
-        lengths = np.array([len(text) for text in texts])
+        lengths = lengths_of(texts)
         committee.classes, committee.alphabet = examples.classes, alphabet_of(texts)
         details = [member.estimator.details() for member in self._members]
         committee.stack, held_out = Stack.learn(

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Rows, lengths_of
 from compsent.estimator import CrossEntropyEstimator
 
 FULLY_KNOWN = 0.8  # of its letters, and a text is trusted in full
@@ -21,8 +21,12 @@ class Evidence:
 
     @classmethod
     def of(cls, texts: Sequence[str], alphabet: frozenset[str]) -> Self:
-        lengths = np.array([len(text) for text in texts], dtype=np.intp)
-        return cls(lengths, np.array([_known_share(text, alphabet) for text in texts]))
+        return cls(lengths_of(texts), np.array([_known_share(text, alphabet) for text in texts]))
+
+    @classmethod
+    def of_training_texts(cls, lengths: Rows) -> Self:
+        """Every letter of these is known."""
+        return cls(lengths, np.ones(len(lengths)))
 
     def for_backend(self, estimator: CrossEntropyEstimator) -> Self:
         """A pretrained backend has met every script: only an empty text tells it nothing."""

@@ -1,5 +1,6 @@
 """Why a text got its scores: which characters and contexts spoke for which class."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -56,10 +57,12 @@ class Explanation:
         pieces = [numbers.setdefault(text[a:b], len(numbers)) for a, b in spans.tolist()]
         totals = np.zeros((len(numbers), len(estimator.classes)))
         np.add.at(totals, pieces, parts)
-        counts, texts, lead = np.bincount(pieces).tolist(), list(numbers), leads(totals)
+        # Several of a committee's members may speak of one occurrence.
+        counts = Counter(text[a:b] for a, b in set(map(tuple, spans.tolist())))
+        texts, lead = list(numbers), leads(totals)
         best = lead.argmax(axis=1).tolist()
         contexts = [
-            Context(texts[n], counts[n], totals[n], best[n])
+            Context(texts[n], counts[texts[n]], totals[n], best[n])
             for n in np.argsort(-lead.max(axis=1), kind="stable").tolist()
         ]
         favoured = by_character.argmax(axis=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from compsent.arrays import Floats, Mask, Rows
+from compsent.arrays import Floats, Mask, Rows, lengths_of, take
 from compsent.errors import InputError
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
@@ -52,14 +52,14 @@ def decide(
     method: Method,
 ) -> Decision:
     """The second half of `fit`, for held-out scores that were computed elsewhere."""
-    lengths = np.array([len(texts[row]) for row in examples.rows.tolist()])
+    lengths = lengths_of(take(texts, examples.rows))
     model = _learn_probabilities(estimator, examples, lengths, held_out, method)
     thresholds = Thresholds.plain(len(examples.classes), multi_label=method.multi_label)
     if held_out is None or not (method.has_goal or method.multi_label):
         return Decision(model, thresholds)
 
     positions = held_out.positions
-    evidence = Evidence(lengths[positions], np.ones(len(positions)))
+    evidence = Evidence.of_training_texts(lengths[positions])
     forecasts = Forecasts(
         model.probabilities(estimator, held_out.scores, evidence),
         examples.take(positions).truth,

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from compsent.arrays import Rows, numbered, take
+from compsent.arrays import Rows, lengths_of, numbered, take
 from compsent.corpus.copies import Grouping
 from compsent.examples import Examples
 from compsent.training.method import Rule
@@ -29,7 +29,7 @@ def select_examples(
     if rule != "learnt" or len(np.unique(grouping.alike)) == len(rows):
         return examples
     # The shortest of several copies is most likely the original.
-    by_length = np.argsort([len(text) for text in take(texts, rows)], kind="stable")
+    by_length = np.argsort(lengths_of(take(texts, rows)), kind="stable")
     targets = examples.targets
     if examples.memberships is not None:  # each set of labels stands for a class
         targets = numbered(map(bytes, examples.memberships))

@@ -56,7 +56,7 @@ class Stack:
         ]
         positions, scores = in_common(held_outs)
         ones = np.ones(len(members))
-        evidence = Evidence(lengths[positions], np.ones(len(positions)))
+        evidence = Evidence.of_training_texts(lengths[positions])
         votes = cls(decisions, ones, ones, several_labels).votes(members, scores, evidence)
         logits = np.stack(votes, axis=-1)
         # Without each class's mean, which a member's own rule has fitted to these very documents.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from compsent.arrays import take
+from compsent.arrays import lengths_of, take
 from compsent.estimator import CrossEntropyEstimator
 from compsent.examples import Examples
 from compsent.prepared import HeldOut
@@ -49,8 +49,8 @@ def best_trial(trials: Sequence[Trial], texts: Sequence[str], examples: Examples
         return 0
     sample = examples.take(positions)
     truth = sample.truth
-    lengths = np.array([len(text) for text in take(texts, sample.rows)])
-    evidence = Evidence(lengths, np.ones(len(positions)))
+    lengths = lengths_of(take(texts, sample.rows))
+    evidence = Evidence.of_training_texts(lengths)
     counts = examples.group_weights[positions]
     losses = []
     for trial, own in zip(trials, scores, strict=True):

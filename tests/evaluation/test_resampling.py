@@ -49,6 +49,11 @@ def test_the_randomisation_test_agrees_with_trying_every_swap():
     assert p == pytest.approx(np.mean(np.array(gaps) >= gaps[0] - 1e-9), abs=0.04)
 
 
+def test_a_real_gap_outlasts_the_correction_for_a_long_sweep():
+    good, poor = graded(*forecasts(300, 4, 0)), graded(*forecasts(300, 0, 1))
+    assert 300 * randomisation_test(good, poor, "macro_f1", tests=300) < 0.05
+
+
 @pytest.mark.parametrize("metric", ["macro_f1", "average_precision"])
 def test_a_real_gap_is_found_and_copies_add_no_certainty(metric):
     good, poor = forecasts(300, 3, 0), forecasts(300, 0.5, 1)

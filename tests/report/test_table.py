@@ -4,7 +4,7 @@ import json
 import pytest
 
 from compsent.report.escaping import spreadsheet_cell, to_json
-from compsent.report.table import Column, Table
+from compsent.report.table import Column, RateColumn, Table
 
 TABLE = Table(
     [Column("name", "name"), Column("share", "share", "{:.0%}"), Column("hidden")],
@@ -46,3 +46,9 @@ def test_an_old_windows_console_gets_no_escape_codes(monkeypatch):
     assert "\x1b" in table.text(terminal=True)
     monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
     assert "\x1b" not in table.text(terminal=True)
+
+
+def test_a_slow_rate_is_not_shown_as_zero():
+    column = RateColumn("speed", "speed", "{:,.2f}")
+    cells = [column.cell({"speed": speed}) for speed in (0.000123, 0.01, 1000, None)]
+    assert cells == ["0.00012", "0.01", "1,000.00", ""]

@@ -13,6 +13,7 @@ import pytest
 
 import compsent
 from compsent.serving import batches, parallel
+from tests.toys import Words
 
 TEXTS = ["an apple", "", "zinc and\r\niron", "elm"]
 READERS = {
@@ -181,6 +182,20 @@ def test_workers_give_the_same_rows_in_order(topics, small_batches, monkeypatch)
     alone = compsent.predict(topics, TEXTS * 6, keep="all", top=2, jobs=1)
     monkeypatch.setattr(parallel, "_SECONDS_ALONE", 0)
     assert compsent.predict(topics, TEXTS * 6, keep="all", top=2, jobs=2) == alone
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_a_backend_gets_as_many_threads_as_there_are_jobs(jobs):
+    seen = []
+
+    class Noting(Words):
+        def estimate(self, texts):
+            seen.append(self.threads)
+            return super().estimate(texts)
+
+    model = compsent.TextClassifier(Noting()).fit(["a", "b"], ["a", "b"])
+    compsent.predict(model, ["a"], jobs=jobs)
+    assert seen[-1] == jobs
 
 
 def test_workers_hold_nothing_back_while_the_input_has_paused(monkeypatch):

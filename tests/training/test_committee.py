@@ -84,6 +84,12 @@ def test_it_saves_loads_and_explains(demo, tmp_path, spec, has_text):
     assert sum(explanation.shares.values()) == pytest.approx(1)
 
 
+def test_an_explanation_counts_a_word_once_however_many_members_speak_of_it(demo):
+    trained = compsent.TextClassifier("mix+nbsvm").fit(demo.texts[:100], demo.labels[:100])
+    counts = {own.text: own.count for own in trained.explain("the plot and the end").contexts}
+    assert (counts["the"], counts["and"]) == (2, 1)
+
+
 def test_only_the_members_that_ask_for_case_get_it():
     texts = [f"{word} İ{n}" for n in range(12) for word in ("US", "us")]
     model = compsent.TextClassifier(Committee({"cased": Cased(), "words": Words()}))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compsent import holding_out
-from compsent.arrays import Floats, Rows, take
+from compsent.arrays import Floats, Rows, lengths_of, take
 from compsent.backends.contexts.class_counts import ClassCounts, table_rows
 from compsent.backends.contexts.order import (
     PILOT_CHARACTERS,
@@ -55,7 +55,7 @@ class VoteFolds(SharedIndex[V_co]):
     def __init__(self, estimator: V_co, texts: Sequence[str]) -> None:
         super().__init__(estimator, texts)
         self._asked: int | str = estimator.options["order"]
-        self._lengths = np.array([len(text) for text in texts])
+        self._lengths = lengths_of(texts)
         self._counts: dict[int, ClassCounts] = {}
         self._searched: dict[int, tuple[Rows, Floats]] = {}  # the last search's held-out scores
         self._pilot: tuple[Rows, VoteFolds[V_co]] | None = None

@@ -26,7 +26,7 @@ class Bag:
         rarity: Floats = np.log((documents + 0.5) / self.index.document_frequencies().clip(min=1))
         return rarity / math.log(documents + 1)
 
-    def sum_over_holders(self, by_document: Floats | Rows) -> Floats:
+    def sum_by_term(self, by_document: Floats | Rows) -> Floats:
         """For each term, the sum of the values of the documents that hold it."""
         return self.index.per_context(self.index.spread(by_document))
 

@@ -22,7 +22,7 @@ class Nbsvm(LinearWords):
         return np.ones(len(bag.index.counts))
 
     def separate(self, bag: Bag, values: Floats, members: Rows) -> tuple[Floats, float]:
-        inside, outside = bag.sum_over_holders(members), bag.sum_over_holders(1 - members)
+        inside, outside = bag.sum_by_term(members), bag.sum_by_term(1 - members)
         ratios = self._log_shares(inside) - self._log_shares(outside)
         weights, intercept = super().separate(bag, ratios[bag.index.contexts], members)
         magnitude = np.abs(weights).sum() / max(1, len(weights))

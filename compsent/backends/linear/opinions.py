@@ -38,7 +38,7 @@ def rating_axes(classes: Sequence[object], targets: Rows) -> Floats:
 
 def deviations(bag: Bag, axes: Floats) -> Floats:
     """How far the mean rating of each term's documents is from that of all documents."""
-    sums = [bag.sum_over_holders(axis) for axis in axes]
+    sums = [bag.sum_by_term(axis) for axis in axes]
     shrunk: Floats = np.linalg.norm(sums, axis=0) / (bag.index.document_frequencies() + SHRINKAGE)
     return shrunk
 

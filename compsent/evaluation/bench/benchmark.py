@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from compsent.arrays import take
+from compsent.arrays import lengths_of, take
 from compsent.codec.program import Program
 from compsent.errors import InputError
 from compsent.evaluation.bench.coders import check_measurable, compresses
@@ -138,6 +138,6 @@ def _cross_entropy(experiment: Experiment, result: Result) -> float | None:
     tested = experiment.plan.tested
     own = experiment.numbered(experiment.corpus.labels)[tested]
     rates = result.outcome.scores[np.arange(len(tested)), own]
-    lengths = np.array([len(text) for text in take(experiment.texts, tested)])
+    lengths = lengths_of(take(experiment.texts, tested))
     modelled = ~np.isnan(rates) & (lengths > 0)  # a fold may not have trained on the class
     return float(np.average(rates[modelled], weights=lengths[modelled])) if modelled.any() else None

@@ -26,12 +26,8 @@ class Repetition:
 
     @classmethod
     def of(cls, judge: Judge, answers: Answers, metric: str) -> Self:
-        pooled, counted = judge.metrics(answers), judge.counted
-        parts = [
-            counted[(counted >= p.start) & (counted < p.stop)] for p in judge.experiment.plan.parts
-        ]
-        folds = [judge.metrics(answers, part) for part in parts if 0 < len(part) < len(counted)]
-        value, *by_split = (getattr(own, metric) or 0.0 for own in (pooled, *(folds or [pooled])))
+        pooled, folds = judge.metrics(answers), judge.metrics_by_split(answers).values()
+        value, *by_split = (getattr(own, metric) or 0.0 for own in (pooled, *folds))
         return cls(value, by_split, pooled, sum(answers.seconds), answers.details)
 
 

@@ -8,9 +8,9 @@ from compsent.errors import InputError
 from compsent.evaluation.entries import entries
 from compsent.evaluation.metrics import Scheme
 from compsent.evaluation.study.datasets import Dataset, check_datasets
+from compsent.evaluation.study.grid import StudyGrid
 from compsent.evaluation.study.sampling import Sampling
 from compsent.evaluation.study.study_file import READING, is_study_file, read_study
-from compsent.evaluation.study.survey import Survey
 from compsent.files import PathLike
 from compsent.training.method import Method
 
@@ -19,7 +19,7 @@ DEFAULT_BACKENDS = "ppmd,zlib,fk"
 
 def design_study(
     given: Sequence[Dataset], options: Mapping[str, Any], folder: PathLike | None = None
-) -> Survey:
+) -> StudyGrid:
     """Options that are not None outweigh a study file's. `folder` holds that file's corpora."""
     said = {key: value for key, value in options.items() if value is not None}
     if sum(is_study_file(dataset.source) for dataset in given) > 1:
@@ -42,4 +42,6 @@ def design_study(
     )
     method = Method.named(**said)
     rows = {entry.name: entry for entry in entries(backends, paper=method.paper, tune=tune)}
-    return Survey(check_datasets(datasets), list(rows.values()), sampling, method, Scheme(scheme))
+    return StudyGrid(
+        check_datasets(datasets), list(rows.values()), sampling, method, Scheme(scheme)
+    )

@@ -7,8 +7,8 @@ from math import ceil, inf
 import numpy as np
 from matplotlib.axes import Axes
 
+from compsent.evaluation.study.grid import StudyGrid
 from compsent.evaluation.study.statistics import Ranking
-from compsent.evaluation.study.survey import Survey
 from compsent.report.page.canvas import FAINT, INK, Panel
 from compsent.report.page.charts import AxisScale, curves
 from compsent.report.page.names import label
@@ -20,46 +20,46 @@ _LINE_INCHES = 0.22
 _SIDEWAYS = 0.06  # of the width, over which curves are spread so that their bars stand apart
 
 
-def colours(survey: Survey) -> dict[str, str]:
-    return dict(zip((entry.name for entry in survey.entries), cycle(COLOURS)))
+def colours(grid: StudyGrid) -> dict[str, str]:
+    return dict(zip((entry.name for entry in grid.entries), cycle(COLOURS)))
 
 
-def learning_curves(survey: Survey) -> list[Panel]:
+def learning_curves(grid: StudyGrid) -> list[Panel]:
     """A panel for each corpus that has a result."""
-    names = dict.fromkeys(cell.corpus for cell in survey.cells if cell.runs)
-    height = 3.1 + _LINE_INCHES * ceil(min(len(survey.entries), _MOST_CURVES) / 3)
-    return [Panel(name, partial(_curves, survey, name), height) for name in names]
+    names = dict.fromkeys(cell.corpus for cell in grid.cells if cell.runs)
+    height = 3.1 + _LINE_INCHES * ceil(min(len(grid.entries), _MOST_CURVES) / 3)
+    return [Panel(name, partial(_curves, grid, name), height) for name in names]
 
 
-def critical_differences(survey: Survey) -> list[Panel]:
+def critical_differences(grid: StudyGrid) -> list[Panel]:
     """A panel for each size at which there are corpora and backends enough."""
-    rankings = {size_name(shots): survey.ranking(shots) for shots in survey.sampling.shots}
+    rankings = {size_name(shots): grid.ranking(shots) for shots in grid.sampling.shots}
     return [
-        Panel(f"Mean ranks with {name}", partial(_diagram, own, colours(survey)), _height(own))
+        Panel(f"Mean ranks with {name}", partial(_diagram, own, colours(grid)), _height(own))
         for name, own in rankings.items()
         if own and own.can_be_tested
     ]
 
 
-def main_panels(survey: Survey) -> list[Panel]:
+def main_panels(grid: StudyGrid) -> list[Panel]:
     """Curves need several sizes, but stand in where there is nothing else to draw."""
-    diagrams = critical_differences(survey)
-    has_curves = len(survey.sampling.shots) > 1 or not diagrams
-    return (learning_curves(survey) if has_curves else []) + diagrams
+    diagrams = critical_differences(grid)
+    has_curves = len(grid.sampling.shots) > 1 or not diagrams
+    return (learning_curves(grid) if has_curves else []) + diagrams
 
 
-def _curves(survey: Survey, corpus: str, axes: Axes) -> None:
+def _curves(grid: StudyGrid, corpus: str, axes: Axes) -> None:
     """Of many backends, the best."""
-    cells = [cell for cell in survey.cells if cell.corpus == corpus and cell.runs]
+    cells = [cell for cell in grid.cells if cell.corpus == corpus and cell.runs]
     ranked = dict.fromkeys(cell.backend for cell in sorted(cells, key=lambda c: -(c.mean or 0)))
     cells = [cell for cell in cells if cell.backend in list(ranked)[:_MOST_CURVES]]
-    colour, drawn = colours(survey), {cell.shots for cell in cells}
-    sizes = [shots for shots in survey.sampling.shots if shots in drawn]
+    colour, drawn = colours(grid), {cell.shots for cell in cells}
+    sizes = [shots for shots in grid.sampling.shots if shots in drawn]
     lines: dict[Series, dict[tuple[float, str], float]] = {}
     for cell in cells:
         line = lines.setdefault(Series(cell.backend, colour[cell.backend]), {})
         line[inf if cell.shots == "all" else cell.shots, str(cell.shots)] = cell.mean or 0
-    curves(axes, lines, "training documents a class", AxisScale(metric_name(survey), percent=True))
+    curves(axes, lines, "training documents a class", AxisScale(metric_name(grid), percent=True))
     for number, (series, curve) in enumerate(zip(lines, list(axes.lines), strict=True)):
         own = [cell for cell in cells if cell.backend == series.name]
         aside = _SIDEWAYS * (len(sizes) - 0.5) * ((number + 0.5) / len(lines) - 0.5)

@@ -13,7 +13,7 @@ from compsent.backends.counts.keys import find
 from compsent.backends.linear.mix.features import Batch, Usages, in_batches, keys_of, pieces_of
 
 SHORT = 32  # distinct words; a text with fewer is short
-_PHRASE_HOLDERS = 2  # a phrase that is one long document's own would only help to memorise it
+_LEAST_FREQUENCY = 2  # of a phrase; one long document's own would only help to memorise it
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,18 @@ class Documents:
     @classmethod
     def of(cls, texts: Sequence[str], order: int, longest_phrase: int) -> Self:
         """Index these texts."""
-        words, phrases, holders = [], [], []
+        words, phrases, frequencies = [], [], []
         spellings: set[str] = set()
         for batch in in_batches(texts):
             reading = Batch.of(batch, longest_phrase)
             words.append(Usages.of(reading.words, len(batch)).index())
             phrases.append(Usages.of(reading.phrases, len(batch)).index())
-            holders.append(_phrase_holders(words[-1], phrases[-1]))
+            frequencies.append(_phrase_frequencies(words[-1], phrases[-1]))
             spellings.update(reading.spell(words[-1].keys))
         vocabulary = Batch.of([" ".join(sorted(spellings))], 1)
         by_key = vocabulary.source.spell(np.unique(keys_of(vocabulary.words), return_index=True)[1])
         pieces = [pieces_of(batch, order).index() for batch in [*in_batches(by_key), []]]
-        wanted = stack(phrases, _PHRASE_HOLDERS, np.concatenate(holders))
+        wanted = stack(phrases, _LEAST_FREQUENCY, np.concatenate(frequencies))
         return cls(stack(words), wanted, stack(pieces), order, longest_phrase)
 
     def __len__(self) -> int:
@@ -65,9 +65,9 @@ class Documents:
         rare_phrases &= self.rare_phrases
         words = _held_by(1, self.words.take(rows))
         phrases = self.phrases.take(rows)
-        holders = _phrase_holders(words, phrases, rare_phrases)
+        frequencies = _phrase_frequencies(words, phrases, rare_phrases)
         pieces = _held_by(1, self.pieces.take(find(self.words.keys, words.keys)))
-        phrases = phrases.keeping(holders >= _PHRASE_HOLDERS)
+        phrases = phrases.keeping(frequencies >= _LEAST_FREQUENCY)
         return replace(self, words=words, phrases=phrases, pieces=pieces, rare_phrases=rare_phrases)
 
     def seen_by(self, rows: Rows, training: "Documents") -> Self:
@@ -78,12 +78,12 @@ class Documents:
         return replace(self, words=words, phrases=phrases, pieces=pieces)
 
 
-def _phrase_holders(words: Index, phrases: Index, rare_phrases: bool = True) -> Floats:
+def _phrase_frequencies(words: Index, phrases: Index, rare_phrases: bool = True) -> Floats:
     """How many documents hold each phrase. For `rare_phrases`, a short one counts as enough."""
     is_enough = (np.diff(words.offsets) < SHORT) & rare_phrases
     if not is_enough.any():
         return phrases.document_frequencies()
-    return phrases.per_context(phrases.spread(np.where(is_enough, float(_PHRASE_HOLDERS), 1.0)))
+    return phrases.per_context(phrases.spread(np.where(is_enough, float(_LEAST_FREQUENCY), 1.0)))
 
 
 def _held_by(documents: int, index: Index) -> Index:

@@ -45,12 +45,12 @@ def learn_emphasis(words: Index, columns: Mask) -> Emphasis:
 
 def _left_out_evidence(words: Index, members: Singles) -> Floats:
     """Nine rows, each of centred scores for every document and class."""
-    holders = words.document_frequencies().astype(np.float32)[:, None]
+    frequencies = words.document_frequencies().astype(np.float32)[:, None]
     inside = words.presence().T @ members
-    share = (inside.sum(axis=0) + 1) / (holders.sum() + 2)
+    share = (inside.sum(axis=0) + 1) / (frequencies.sum() + 2)
 
     def ratios(inside: Singles) -> Singles:
-        outside = np.maximum(holders - 1 - inside, 0) / (1 - share)
+        outside = np.maximum(frequencies - 1 - inside, 0) / (1 - share)
         return np.asarray(
             np.log((np.maximum(inside, 0) / share + _SMOOTHING) / (outside + _SMOOTHING))
         )

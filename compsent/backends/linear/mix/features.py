@@ -42,7 +42,7 @@ class Usages:
     """An entry for each context that each document holds, by context and then by document."""
 
     keys: Keys  # of the distinct contexts, ascending
-    holders: Rows  # how many entries each has
+    frequencies: Rows  # how many documents hold each
     owners: Rows
     usages: Rows
     documents: int
@@ -58,13 +58,13 @@ class Usages:
         usages = np.bitwise_or.reduceat(1 << (numbers & PARTS - 1), starts)
         usages += (np.minimum(counts, MOST_OCCURRENCES) - 1) << PARTS
         keys = ascending[starts] & _SHORT_KEY
-        firsts, holders = runs(keys)
-        return cls(keys[firsts], holders, pairs[starts] & _OWNER_MASK, usages, documents)
+        firsts, frequencies = runs(keys)
+        return cls(keys[firsts], frequencies, pairs[starts] & _OWNER_MASK, usages, documents)
 
     def keeping(self, wanted: Mask) -> Self:
         """Only these contexts."""
-        entries = wanted.repeat(self.holders).nonzero()[0]
-        contexts = self.keys[wanted], self.holders[wanted]
+        entries = wanted.repeat(self.frequencies).nonzero()[0]
+        contexts = self.keys[wanted], self.frequencies[wanted]
         return type(self)(*contexts, self.owners[entries], self.usages[entries], self.documents)
 
     def times(self, by_entry: Floats, by_context: Floats) -> Floats:
@@ -72,17 +72,17 @@ class Usages:
         shape = self.documents, len(self.keys)
         if self.documents * by_context.size <= _SMALL_PRODUCT:
             dense = np.zeros(shape)
-            dense[self.owners, np.arange(len(self.keys)).repeat(self.holders)] = by_entry
+            dense[self.owners, np.arange(len(self.keys)).repeat(self.frequencies)] = by_entry
             return dense @ by_context
         from scipy.sparse import csc_array
 
-        sparse = csc_array((by_entry, self.owners, offsets_of(self.holders)), shape)
+        sparse = csc_array((by_entry, self.owners, offsets_of(self.frequencies)), shape)
         return np.asarray(sparse @ by_context)
 
     def index(self) -> Index:
         """By document, with the usages in place of counts."""
         order = self.owners.astype(np.uint16).argsort(kind="stable")
-        contexts = np.arange(len(self.keys), dtype=np.int32).repeat(self.holders)
+        contexts = np.arange(len(self.keys), dtype=np.int32).repeat(self.frequencies)
         offsets = offsets_of(np.bincount(self.owners, minlength=self.documents))
         return Index(self.keys, offsets, contexts[order], self.usages[order].astype(np.int32))
 
@@ -151,9 +151,9 @@ def pieces_of(words: Sequence[str], order: int) -> Usages:
     pairs.sort()
     pairs = pairs[runs(pairs)[0]]
     keys = pairs & KEY_MASK
-    firsts, holders = runs(keys)
+    firsts, frequencies = runs(keys)
     owners = (pairs ^ keys).view(np.intp)
-    return Usages(keys[firsts], holders, owners, np.ones(len(owners), np.intp), len(words))
+    return Usages(keys[firsts], frequencies, owners, np.ones(len(owners), np.intp), len(words))
 
 
 def worth(positions: Singles, repeats: float) -> Singles:

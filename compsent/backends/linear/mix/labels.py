@@ -8,7 +8,7 @@ import numpy as np
 from compsent.arrays import Floats, Mask, Rows
 from compsent.backends.linear.mix.documents import Documents
 from compsent.backends.linear.mix.features import Singles
-from compsent.backends.linear.mix.variances import Holders, count_holders
+from compsent.backends.linear.mix.variances import DocumentFrequencies, count_documents
 from compsent.examples import Examples
 
 _MEMBER_COST_POWER = 0.3
@@ -24,27 +24,27 @@ class Labels:
     intercepts: Floats
     document_costs: Floats
     member_costs: Floats  # for each column, of its members beside the other documents
-    holders: list[Holders]
+    frequencies: list[DocumentFrequencies]
 
     @classmethod
     def of(cls, documents: Documents, examples: Examples) -> Self:
         """Intercepts are not learnt: they follow the mean of a column's signs."""
         members = members_of(examples)
-        holders, ones = count_holders(documents, members), np.ones(members.shape[1])
+        frequencies, ones = count_documents(documents, members), np.ones(members.shape[1])
         if examples.memberships is not None:
             shares = members.mean(axis=0)
             costs = ((1 + len(members)) / (1 + members.sum(axis=0))) ** _MEMBER_COST_POWER
-            return cls(members, True, 2 * shares - 1, np.ones(len(members)), costs, holders)
+            return cls(members, True, 2 * shares - 1, np.ones(len(members)), costs, frequencies)
         shares = examples.class_sizes / len(examples)
         if len(shares) == 2 and shares.min() < _RARE:  # as one label, which most documents lack
             costs = shares[examples.targets] ** -_MEMBER_COST_POWER
-            return cls(members, True, 2 * shares[1:] - 1, costs, ones, holders)
+            return cls(members, True, 2 * shares[1:] - 1, costs, ones, frequencies)
         # Shrinking the weights favours large classes. Full balancing would overdo the cure.
         costs = 1 / np.sqrt(examples.class_sizes[examples.targets])
         # Only the best class matters, so another may score up to a third of what the right one
         # must. Its weights then go on its own documents, and not on pushing the rest away.
         intercepts = 2 * (2 / len(examples.classes) - 1) * ones
-        return cls(members, False, intercepts, costs / costs.mean(), ones, holders)
+        return cls(members, False, intercepts, costs / costs.mean(), ones, frequencies)
 
     @property
     def score_intercepts(self) -> Floats:

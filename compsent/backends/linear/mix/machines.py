@@ -19,8 +19,8 @@ class Machines:
     def __init__(self, matrices: Matrices, labels: Labels, settings: Settings) -> None:
         self.matrices, self.labels, self.settings = matrices, labels, settings
         self.factors = 1, settings.phrase_weight**2, settings.piece_weight**2
-        kinds = zip(labels.holders, self.factors, strict=True)
-        typical = (holders.typical_variances(settings.ratio) * factor for holders, factor in kinds)
+        kinds = zip(labels.frequencies, self.factors, strict=True)
+        typical = (own.typical_variances(settings.ratio) * factor for own, factor in kinds)
         lengths = np.sqrt(matrices.squared_lengths(*typical))[:, None]
         self.unit = 1 / float(np.median(lengths) or lengths.max() or 1)
         # Every document gets length 1, unless its margins are to meet intercepts when it is scored.
@@ -42,8 +42,8 @@ class Machines:
         """Every document, for all of these columns in each product."""
         matrices = self.matrices
         variances = [
-            holders.variances(columns, self.settings.ratio) * factor
-            for holders, factor in zip(self.labels.holders, self.factors, strict=True)
+            frequencies.variances(columns, self.settings.ratio) * factor
+            for frequencies, factor in zip(self.labels.frequencies, self.factors, strict=True)
         ]
         factors = Factors(matrices.words, matrices.phrases, matrices.pieces, variances, self.scales)
         rows, numbers = np.ogrid[: len(self.scales), columns]

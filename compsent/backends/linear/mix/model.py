@@ -121,7 +121,7 @@ class Model:
         if len(new):
             levels[new], bulks[new] = self._weigh_new(reading.spell(usages.keys[new]))
         worths = self._worths[usages.usages]
-        squares = worths * worths * bulks.repeat(usages.holders)
+        squares = worths * worths * bulks.repeat(usages.frequencies)
         sizes = np.sqrt(np.bincount(usages.owners, squares, usages.documents) + self.padding)
         return usages, worths, levels, sizes
 

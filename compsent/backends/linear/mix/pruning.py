@@ -18,10 +18,10 @@ _PIECE_REACH = 0.25  # pieces serve new words alone
 class Collector:
     """Takes the dense weights of a few columns at a time, so that no dense table of all is made."""
 
-    def __init__(self, documents: Documents, holders: list[Singles]) -> None:
-        """`holders` says how many documents hold each word, phrase and piece."""
+    def __init__(self, documents: Documents, frequencies: list[Singles]) -> None:
+        """`frequencies` says how many documents hold each word, phrase and piece."""
         self._keys = [index.keys for index in documents.indexes]
-        self._reaches = [counts**_REACH_POWER for counts in holders]
+        self._reaches = [counts**_REACH_POWER for counts in frequencies]
         self._reaches[2] *= _PIECE_REACH
         self._steps: list[float] = []
         self._cells: list[list[Cells]] = [[], [], []]

@@ -45,8 +45,8 @@ class Fit:
         )
         matrices = Matrices(documents, self._emphasis)
         machines = machines_for(matrices, labels, self.settings)
-        collector = Collector(documents, [holders.overall for holders in labels.holders])
-        words, phrases, _ = labels.holders
+        collector = Collector(documents, [own.overall for own in labels.frequencies])
+        words, phrases, _ = labels.frequencies
         entries: Singles = words.by_class.sum(axis=1) + phrases.by_class.sum(axis=1)
         for columns, tables in machines.fit(_TOLERANCE):
             collector.add(tables, int(entries[columns].sum()))

@@ -16,7 +16,7 @@ _SAMPLED_COLUMNS = 12
 
 
 @dataclass(frozen=True)
-class Holders:
+class DocumentFrequencies:
     """For one kind of context, how many training documents hold each: in all, and by class."""
 
     overall: Singles
@@ -77,16 +77,16 @@ def _scale(ratios: Singles) -> Singles:
     return np.asarray(np.abs(np.log(ratios)) ** _RATIO_POWER + _RATIO_FLOOR)
 
 
-def count_holders(documents: Documents, members: Mask) -> list[Holders]:
+def count_documents(documents: Documents, members: Mask) -> list[DocumentFrequencies]:
     """Of words, phrases and pieces. `members` is documents x columns.
 
-    A document counts as a holder of a piece once for each of its words that has the piece.
+    For a piece, a document counts once for each of its words that has it.
     """
     sides, everyone = csr_array(members).astype(np.float32).T.tocsr(), np.ones(len(members), "f4")
     words, phrases, pieces = (index.presence() for index in documents.indexes)
-    of_words = Holders.of(everyone @ words, sides @ words, len(members))
+    of_words = DocumentFrequencies.of(everyone @ words, sides @ words, len(members))
     return [
         of_words,
-        Holders.of(everyone @ phrases, sides @ phrases, len(members)),
-        Holders.of(of_words.overall @ pieces, of_words.by_class @ pieces, len(members)),
+        DocumentFrequencies.of(everyone @ phrases, sides @ phrases, len(members)),
+        DocumentFrequencies.of(of_words.overall @ pieces, of_words.by_class @ pieces, len(members)),
     ]

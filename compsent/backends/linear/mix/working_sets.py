@@ -64,8 +64,8 @@ class WorkingSetMachines(Machines):
         phrases = Diagonal.of(matrices.phrases, rows, classes, count)
         kinds = words, phrases, Diagonal.of(matrices.pieces, *words.cells, count)
         variances = [
-            holders.variances_at(columns, self.settings.ratio, kind.cells)[:, None] * factor
-            for holders, kind, factor in zip(self.labels.holders, kinds, self.factors, strict=True)
+            own.variances_at(columns, self.settings.ratio, kind.cells)[:, None] * factor
+            for own, kind, factor in zip(self.labels.frequencies, kinds, self.factors, strict=True)
         ]
         factors = Factors(
             words.matrix, phrases.matrix, kinds[2].matrix, variances, self.scales[rows]

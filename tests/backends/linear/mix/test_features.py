@@ -58,7 +58,7 @@ def test_neither_batches_nor_other_documents_change_what_training_reads(demo, mo
         assert np.array_equal(ours.keys, theirs.keys)
         assert (ours.matrix(ours.counts) != theirs.matrix(theirs.counts)).nnz == 0
     is_long = alone.phrases.spread(np.diff(alone.words.offsets) >= SHORT)
-    holders = alone.phrases.document_frequencies()[alone.phrases.contexts]
-    assert (holders[is_long].min(), holders[~is_long].min()) == (2, 1)
+    frequencies = alone.phrases.document_frequencies()[alone.phrases.contexts]
+    assert (frequencies[is_long].min(), frequencies[~is_long].min()) == (2, 1)
     shared = alone.subset(np.arange(60), rare_phrases=False).subset(np.arange(40))
     assert shared.phrases.document_frequencies().min() == 2

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
-from compsent.arrays import Rows
+from compsent.arrays import Rows, lengths_of
 from compsent.estimator import CrossEntropyEstimator
 from compsent.evaluation.journal import Journal, digests
 from compsent.evaluation.workers import slicing
@@ -24,7 +22,7 @@ class Texts:
 
     @cached_property
     def lengths(self) -> Rows:
-        return np.array([len(text) for text in self.texts])
+        return lengths_of(self.texts)
 
     @cached_property
     def digests(self) -> list[bytes]:
@@ -32,7 +30,7 @@ class Texts:
 
 
 @dataclass(eq=False)
-class Lane:
+class BackendWork:
     """A unit is its scores on one split. Splits are numbered through all the experiments."""
 
     name: str

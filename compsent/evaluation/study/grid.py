@@ -34,7 +34,7 @@ class Drawn:
 
 
 @dataclass
-class Survey:
+class StudyGrid:
     """A study's design and, once it has run, its cells."""
 
     datasets: Sequence[Dataset]
