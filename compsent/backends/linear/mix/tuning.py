@@ -24,13 +24,16 @@ _WORTH_WHILE = 0.01  # of the loss
 _FACTORS = {"c": 1 / 3, "phrase_weight": 1 / 1.5, "piece_weight": 1.6}  # a step, likelier way
 _MOST_STEPS = 2
 
-_MANY = 12  # classes
+_MANY, _VERY_MANY = 12, 40  # classes
 
 
 def choose_settings(
     documents: Documents, examples: Examples, texts: Sequence[str], given: Mapping[str, Any]
 ) -> Settings:
     """`documents` are those of the examples. The `given` settings stay as they are."""
+    if len(examples.classes) >= _VERY_MANY:
+        # Smoothing then swamps a class's counts, which validating on a few classes cannot show.
+        given = {"ratio": 0.0, **given}
     settings = replace(usual_settings(documents, examples), **given)
     free = [name for name in vars(settings) if name not in given]
     if not free or len(examples) < _FEWEST_GROUPS:

@@ -34,6 +34,19 @@ def test_noisy_labels_get_a_lower_cost():
     assert fitted(noisy)["c"] < 0.7
 
 
+def test_keywords_in_long_texts_of_very_many_classes_are_found():
+    random = np.random.default_rng(0)
+    keywords, labels = random.integers(500, 2500, size=(150, 10)), np.arange(1800) % 150
+    rows = [[*random.zipf(1.2, 70) % 20_000, *random.choice(keywords[own], 3)] for own in labels]
+    texts = [" ".join(f"w{word}" for word in random.permutation(row)) for row in rows]
+
+    def accuracy(spec):
+        mix = compsent.create(spec).fit(texts[300:], labels[300:].tolist())
+        return np.mean(mix.estimate(texts[:300]).argmax(axis=1) == labels[:300])
+
+    assert accuracy("mix") > accuracy("mix:ratio=1") + 0.03
+
+
 def test_given_settings_stay():
     details = fitted(verdict_first, "mix:emphasis=false:c=5:ratio=0.5:piece_weight=0")
     assert [details[key] for key in ("opening", "c", "ratio", "piece_weight")] == [1, 5, 0.5, 0]
