@@ -39,6 +39,9 @@ def choose_settings(
     if not free or len(examples) < _FEWEST_GROUPS:
         return settings
     validation = Validation(documents, examples, texts)
+    if not validation.groups and "ratio" in free and len(examples.classes) >= _MANY:
+        # The whole search's budget goes to the one setting that can cost ten points here.
+        validation, free = Validation(documents, examples, texts, budgets=4), ["ratio"]
     if validation.groups < _FEWEST_GROUPS / 2:
         return settings
     losses = cache(validation.losses)

@@ -24,11 +24,14 @@ _FEWEST_SAMPLED = 200  # a smaller sample of long documents cannot speak for the
 
 
 class Validation:
-    """`documents` are those of the examples."""
+    """`documents` are those of the examples. A candidate may cost this many `budgets`."""
 
-    def __init__(self, documents: Documents, examples: Examples, texts: Sequence[str]) -> None:
+    def __init__(
+        self, documents: Documents, examples: Examples, texts: Sequence[str], budgets: int = 1
+    ) -> None:
         positions, examples = _largest_classes(examples)
-        splits = _splits(examples, texts, _affordable(documents, positions, len(examples.classes)))
+        allowed = budgets * _WORK / max(len(examples.classes), _LEAST_COLUMNS)
+        splits = _splits(examples, texts, _affordable(documents, positions, allowed))
         self._refits = [
             Refit(documents, examples.take(learnt), positions[learnt], positions[scored])
             for learnt, scored in splits
@@ -53,10 +56,10 @@ class Validation:
         return np.asarray(np.bincount(self._groups, losses), dtype=float)
 
 
-def _affordable(documents: Documents, positions: Rows, classes: int) -> float:
-    """The share of these documents that a candidate can learn from, or how many times over."""
+def _affordable(documents: Documents, positions: Rows, allowed: float) -> float:
+    """The share of these documents that `allowed` entries make, or how many times over."""
     by_document = documents.entries + _ENTRIES_IN_A_ROW
-    entries, allowed = by_document[positions].sum(), _WORK / max(classes, _LEAST_COLUMNS)
+    entries = by_document[positions].sum()
     # By Heaps' law, the words that need pieces grow as the square root of the text.
     pieces = len(documents.pieces.contexts) * np.sqrt(entries / by_document.sum())
     if allowed >= entries + pieces:

@@ -34,15 +34,16 @@ def test_noisy_labels_get_a_lower_cost():
     assert fitted(noisy)["c"] < 0.7
 
 
-def test_keywords_in_long_texts_of_very_many_classes_are_found():
+@pytest.mark.parametrize("classes", [30, 150])
+def test_a_few_keywords_in_long_texts_of_many_classes_are_found(classes):
     random = np.random.default_rng(0)
-    keywords, labels = random.integers(500, 2500, size=(150, 10)), np.arange(1800) % 150
-    rows = [[*random.zipf(1.2, 70) % 20_000, *random.choice(keywords[own], 3)] for own in labels]
+    keywords, labels = random.integers(300, 1500, size=(classes, 25)), np.arange(2400) % classes
+    rows = [[*random.zipf(1.2, 100) % 20_000, *random.choice(keywords[own], 3)] for own in labels]
     texts = [" ".join(f"w{word}" for word in random.permutation(row)) for row in rows]
 
     def accuracy(spec):
-        mix = compsent.create(spec).fit(texts[300:], labels[300:].tolist())
-        return np.mean(mix.estimate(texts[:300]).argmax(axis=1) == labels[:300])
+        mix = compsent.create(spec).fit(texts[600:], labels[600:].tolist())
+        return np.mean(mix.estimate(texts[:600]).argmax(axis=1) == labels[:600])
 
     assert accuracy("mix") > accuracy("mix:ratio=1") + 0.03
 
