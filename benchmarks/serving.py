@@ -99,8 +99,8 @@ def ranked_by_cleanlab(texts: list[str], labels: list[str]) -> list[list[int]]:
     ]
 
 
-def ranked_by_audit(texts: list[str], labels: list[str]) -> list[int]:
-    path = inputs.FOLDER / "flipped.jsonl"
+def ranked_by_audit(texts: list[str], labels: list[str], name: str) -> list[int]:
+    path = inputs.FOLDER / f"flipped-{name}.jsonl"  # a journal knows a run by its command alone
     rows = (json.dumps({"text": t, "label": label}) for t, label in zip(texts, labels, strict=True))
     path.write_text("\n".join(rows))
     lines = run(*COMPSENT, "audit", path, "--format", "json").output.splitlines()
@@ -112,7 +112,8 @@ def auditing(corpora: Path) -> Iterator[Target]:
         missed = []
         for seed in SEEDS:
             texts, labels, wrong = flipped(corpora, name, seed)
-            rankings = [ranked_by_audit(texts, labels), *ranked_by_cleanlab(texts, labels)]
+            audited = ranked_by_audit(texts, labels, f"{name}-{seed}")
+            rankings = [audited, *ranked_by_cleanlab(texts, labels)]
             missed.append([len(wrong - set(r[: len(wrong)])) / len(wrong) for r in rankings])
         ours, *theirs = np.mean(missed, axis=0)
         what = f"flipped labels of {name} outside audit's top 5%"

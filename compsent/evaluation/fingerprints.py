@@ -16,9 +16,8 @@ import cloudpickle
 
 from compsent.estimator import CrossEntropyEstimator
 
-_TRACKING_ID = re.compile(
-    rb"\x8c\x20[0-9a-f]{32}"
-)  # cloudpickle draws one for a class in each process
+# cloudpickle draws one for a class in each process.
+_TRACKING_ID = re.compile(rb"\x8c\x20[0-9a-f]{32}")
 
 
 def fingerprint(estimator: CrossEntropyEstimator) -> bytes:

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats
 from compsent.corpus import Corpus
 from compsent.corpus.cells import spell
 from compsent.errors import InputError
@@ -106,7 +106,7 @@ class SavedExperiment(Experiment):
     def answers(self, model: SavedModel) -> Answers:
         """What a model says of every document."""
         answers, began = majority_answers(self), time.perf_counter()
-        columns: Rows = self.numbered(model.classes)
+        columns = self.numbered(model.classes)
         for start in range(0, len(self.corpus), _BATCH):
             part = slice(start, start + _BATCH)
             answers.record(part, columns, model.classifier.classify(self.corpus.texts[part]))

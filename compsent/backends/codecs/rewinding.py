@@ -5,6 +5,7 @@ structures, which is no part of its interface: any release but those named here 
 """
 
 import sys
+import threading
 from collections.abc import Callable
 from ctypes import Structure, c_char, c_size_t, c_uint8, c_uint16, c_uint32, c_uint64, sizeof
 
@@ -57,18 +58,24 @@ def can_rewind() -> bool:
     """Whether the installed pyppmd has the layout above."""
     import pyppmd
 
-    return sys.implementation.name == "cpython" and pyppmd.__version__ in _KNOWN_RELEASES
+    return (
+        sys.implementation.name == "cpython"
+        and pyppmd.__version__ in _KNOWN_RELEASES
+        and pyppmd.Ppmd7Encoder.__basicsize__ == object.__basicsize__ + sizeof(_Encoder)
+    )
 
 
 def rewinding(stream: Stream) -> Callable[[bytes], Reading]:
     """As `stream.replay`, but the history is fed only once."""
     encoder, size = stream.open()
     saved = [(memory, bytes(memory)) for memory in _state(encoder)]
+    lock = threading.Lock()  # a half-restored encoder could crash the process
 
     def read(document: bytes) -> Reading:
-        for memory, contents in saved:
-            memory[:] = contents
-        return stream.close((encoder, size), document)
+        with lock:
+            for memory, contents in saved:
+                memory[:] = contents
+            return stream.close((encoder, size), document)
 
     return read
 

@@ -23,9 +23,8 @@ _GROWTH = 3  # in one round, a class takes on at most this many rivals for each 
 _SLACK = 0.1  # how far past its target a document may be and still be left out
 _SETTLED = 0.1  # of the working set: fewer new rivals than this are not worth another round
 _ROUNDS = 6
-_LOOSER = (
-    2  # tolerance: with so few documents in play, the solver's bound is further from the truth
-)
+# Of the tolerance: with so few documents in play, the solver's bound is further from the truth.
+_LOOSER = 2
 
 
 def machines_for(matrices: Matrices, labels: Labels, settings: Settings) -> Machines:
