@@ -8,7 +8,15 @@ from collections.abc import Mapping
 from compsent.codec.amdl import UNLIMITED, Codec
 from compsent.estimator import CrossEntropyEstimator
 
-_LIMITS = ("auto_shard", "auto_least", "auto_whole", "auto_budget", "auto_count")
+_SIZES = range(256, UNLIMITED + 1)
+# Beyond these, a small file could ask for more shards than memory holds.
+_LIMITS = {
+    "auto_shard": _SIZES,
+    "auto_least": _SIZES,
+    "auto_whole": range(UNLIMITED + 1),
+    "auto_budget": _SIZES,
+    "auto_count": range(1, 1025),
+}
 
 _BEFORE_FORMAT_3 = {
     "ppmd": (UNLIMITED, UNLIMITED, UNLIMITED, UNLIMITED, 1),
@@ -32,5 +40,9 @@ def limits_before_format_3(backend: str) -> dict[str, int]:
 
 
 def restore_limits(estimator: CrossEntropyEstimator, stored: Mapping[str, int]) -> None:
-    """Only these names are ever set, whatever a file holds."""
-    vars(estimator).update({name: int(stored[name]) for name in _LIMITS if name in stored})
+    """Raises ValueError for a limit that is neither the codec's own nor sensible."""
+    for name, present in limits_of(estimator).items():
+        if (value := int(stored.get(name, present))) != present:
+            if value not in _LIMITS[name]:
+                raise ValueError(f"its {name} is out of range")
+            vars(estimator)[name] = value

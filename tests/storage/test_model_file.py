@@ -276,3 +276,10 @@ def test_a_version_2_ppmd_model_is_not_cut(demo, tmp_path):
     uncut.save(tmp_path / "new")
     loaded = compsent.load(rewritten(tmp_path / "old", as_format_2, tmp_path / "new"))
     assert np.array_equal(loaded.predict_proba(TEXTS), uncut.predict_proba(TEXTS))
+
+
+@pytest.mark.parametrize("limits", [{"auto_count": 10**9}, {"auto_least": 1}, {"auto_budget": "x"}])
+def test_limits_that_would_make_endless_shards_are_refused(limits, tmp_path):
+    change = with_header("sharding", lambda stored: stored | limits)
+    with pytest.raises(InputError, match="damaged"):
+        compsent.load(rewritten(tmp_path / "m", change, FIXTURES / "v3/ppmd.model"))

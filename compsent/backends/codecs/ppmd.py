@@ -12,7 +12,7 @@ from compsent.errors import InputError
 from compsent.options import Integer
 
 _MOST_MEMORY = 2**32 - 2**8
-_LEAST_ROOM, _ROOM = 2**15, 2**18  # for a document; a longer one gets a model of its own
+_LEAST_ROOM, _MOST_ROOM = 2**15, 2**18  # for a document; a longer one gets a model of its own
 
 # Flushing zeroes the range coder's lower end and keeps its width. Bytes that UTF-8 lacks lie at
 # the very top of the range, so coding them next writes that width out.
@@ -30,7 +30,7 @@ class Ppmd(ForkedCodec):
 
     @property
     def reach(self) -> int:  # type: ignore[override]
-        return _MOST_MEMORY // self._memory_per_byte - _ROOM
+        return _MOST_MEMORY // self._memory_per_byte - _MOST_ROOM
 
     @property
     def fork_above(self) -> int:  # type: ignore[override]
@@ -81,4 +81,4 @@ class Ppmd(ForkedCodec):
 
 def _room(history: int) -> int:
     """A document longer than its history loses little by priming again."""
-    return min(max(history, _LEAST_ROOM), _ROOM)
+    return min(max(history, _LEAST_ROOM), _MOST_ROOM)
