@@ -106,18 +106,15 @@ def _cells(
 
 def matrix_table(corpora: Path, backends: Sequence[str], names: Sequence[str]) -> Table:
     rows: dict[str, dict[str, Any]] = {}
-    peer_row, worst = {"backend": "the peer, seconds"}, []
+    peer_row = {"backend": "the peer, seconds"}
     for title, backend, seconds, ratios in _cells(corpora, backends, names):
         peer_row[title] = f"{seconds:.2g}"
         cell = " / ".join(f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" for ratio in ratios)
         rows.setdefault(backend, {"backend": backend})[title] = cell
-        worst.append((max(ratios), f"{backend} on {title}"))
     columns = [
         Column(key, key, "{}") for key in (*_INPUTS, "one text", "10 MB text") if key in peer_row
     ]
-    listed = "; ".join(f"{cell} ({ratio:.0f})" for ratio, cell in sorted(worst, reverse=True)[:8])
-    notes = [f"The worst cells: {listed}."]
-    return Table([Column("backend", "backend"), *columns], [*rows.values(), peer_row], notes=notes)
+    return Table([Column("backend", "backend"), *columns], [*rows.values(), peer_row])
 
 
 def main() -> None:
