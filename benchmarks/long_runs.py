@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from benchmarks.harness import compare
-from compsent.report.table import Column, Table
+from benchmarks.study_files import figures_by_backend
+from compsent.report.table import Table
 
 _CODECS = ("ppmd", "zlib", "bz2", "lzma", "zstd", "brotli")
 _MINUTES = {"banking77": 5, "polarity": 3, "imdb50k": 20}
@@ -16,7 +17,7 @@ def time_table(corpora: Path) -> Table:
         for codec in _CODECS
     ]
     rows.append({"backend": "the limit"} | {name: 60 * most for name, most in _MINUTES.items()})
-    return _by_corpus(rows, "{:,.0f}")
+    return figures_by_backend(rows, "{:,.0f}")
 
 
 def accuracy_table(corpora: Path) -> Table:
@@ -27,8 +28,4 @@ def accuracy_table(corpora: Path) -> Table:
         for name in "banking77", "imdb50k":
             [result] = compare(corpora / f"{name}.jsonl.gz", codec).json["results"]
             rows[-1][name] = 100 * result["accuracy"]
-    return _by_corpus(rows, "{:.2f}")
-
-
-def _by_corpus(rows: list[dict], shape: str) -> Table:
-    return Table([Column(key, key, None if key == "backend" else shape) for key in rows[0]], rows)
+    return figures_by_backend(rows, "{:.2f}")

@@ -22,7 +22,6 @@ _INPUTS = {
     "Chinese": ("zh_hotels", None),
     "imdb50k": ("imdb50k", 25_000),
 }
-_PARTS = ("targets", "commands", "matrix", "long_runs")
 _COMMANDS = (
     "--help",
     "backends",
@@ -120,19 +119,19 @@ def matrix_table(corpora: Path, backends: Sequence[str], names: Sequence[str]) -
 def main() -> None:
     """Print each part, and write it into the page unless it is only some of the matrix."""
     backends, names = list(built_in().backends), [name for name, _ in _INPUTS.values()]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help="the folder of corpora")
-    parser.add_argument("--part", choices=_PARTS, action="append")
-    parser.add_argument("--backends", nargs="+", default=backends, help="the matrix's rows")
-    parser.add_argument("--inputs", nargs="+", choices=names, default=names, help="its columns")
-    asked = parser.parse_args()
-    is_whole = (asked.backends, asked.inputs) == (backends, names)
     parts: dict[str, Callable[[], Table]] = {
         "targets": lambda: target_table(every_target(asked.corpora)),
         "commands": command_table,
         "matrix": lambda: matrix_table(asked.corpora, asked.backends, asked.inputs),
         "long_runs": lambda: long_runs.time_table(asked.corpora),
     }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder of corpora")
+    parser.add_argument("--part", choices=parts, action="append")
+    parser.add_argument("--backends", nargs="+", default=backends, help="the matrix's rows")
+    parser.add_argument("--inputs", nargs="+", choices=names, default=names, help="its columns")
+    asked = parser.parse_args()
+    is_whole = (asked.backends, asked.inputs) == (backends, names)
     for part in asked.part or (parts if is_whole else ["matrix"]):
         table = parts[part]()
         print(table.text(), flush=True)

@@ -30,6 +30,9 @@ def accuracies(name: str, corpora: Path) -> dict[str, dict[str, float]]:
 def by_backend(name: str, corpora: Path) -> Table:
     """A row for each backend and a column for each corpus."""
     rows = [{"backend": backend} | own for backend, own in accuracies(name, corpora).items()]
-    return Table(
-        [Column(key, key, None if key == "backend" else "{:.2f}") for key in rows[0]], rows
-    )
+    return figures_by_backend(rows, "{:.2f}")
+
+
+def figures_by_backend(rows: list[dict[str, Any]], shape: str) -> Table:
+    """Every key but `backend` is a column of numbers in this shape."""
+    return Table([Column(key, key, None if key == "backend" else shape) for key in rows[0]], rows)

@@ -12,7 +12,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from compsent.arrays import Floats, Rows
+from compsent.arrays import Floats, Rows, lengths_of
 from compsent.codec.held_out import SameShards
 from compsent.codec.local import Local
 from compsent.codec.shards import Shard, ShardLayout, cut, encode, mean_rates, sample
@@ -175,11 +175,11 @@ class Codec(CrossEntropyEstimator):
         documents = [encode(text) for text in texts]
         longest = PIECE if self.sharded and self.shard == "auto" else UNLIMITED
         pieces = [cut(document, longest, MOST_PIECES * longest) for document in documents]
-        counts = np.array([len(own) for own in pieces])
+        counts = lengths_of(pieces)
         bits = np.hstack(list(self._measure_in_steps(list(chain(*pieces)))))
         bits = np.add.reduceat(bits, counts.cumsum() - counts, axis=1)
         measured = [max(1, sum(map(len, own))) for own in pieces]
-        return np.asarray(bits * np.divide([len(document) for document in documents], measured))
+        return np.asarray(bits * np.divide(lengths_of(documents), measured))
 
     def _measure_in_steps(self, documents: Sequence[bytes]) -> Iterator[Floats]:
         """Steps grow until they take a noticeable time, and each is reported."""

@@ -90,11 +90,15 @@ class Judge:
         """Pooled over the counted documents, or over some of them."""
         return Metrics.of(self.graded(answers, among))
 
-    def metrics_by_split(self, answers: Answers) -> dict[int, Metrics]:
-        """By number, of each split that has a counted document."""
-        counted, parts = self.counted, self.experiment.plan.parts
-        by_split = (counted[(counted >= part.start) & (counted < part.stop)] for part in parts)
-        return {n: self.metrics(answers, among) for n, among in enumerate(by_split) if len(among)}
+    def metrics_by_split(self, answers: Answers, pooled: Metrics) -> dict[int, Metrics]:
+        """By number, of each split that has a counted document. One that has all gets `pooled`."""
+        counted, found = self.counted, {}
+        for number, part in enumerate(self.experiment.plan.parts):
+            if len(among := counted[(counted >= part.start) & (counted < part.stop)]):
+                found[number] = (
+                    pooled if len(among) == len(counted) else self.metrics(answers, among)
+                )
+        return found
 
     def interval(self, answers: Answers) -> tuple[float, float]:
         """The 95% interval of the ranking metric."""

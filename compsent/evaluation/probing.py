@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from compsent.arrays import Rows, take
+from compsent.arrays import Rows, lengths_of, take
 from compsent.estimator import CrossEntropyEstimator
 from compsent.evaluation.workers.process import Worker
 from compsent.evaluation.workers.tasks import Task, warm_up
@@ -40,7 +40,7 @@ def _probe(order: tuple[Task, Sequence[str]]) -> float:
     task, texts = order
     warm_up(pickle.loads(task.estimator), texts, task.examples)
     estimator: CrossEntropyEstimator = pickle.loads(task.estimator)
-    lengths = np.array([len(text) + 1 for text in texts])
+    lengths = lengths_of(texts) + 1
     probe = _by_scoring if estimator.slow_to_estimate else _by_fitting
     return probe(estimator, task, texts, lengths)
 

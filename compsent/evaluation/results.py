@@ -41,12 +41,11 @@ class Result:
 
     @classmethod
     def of(cls, judge: Judge, entry: Entry, answers: Answers) -> Self:
-        splits = judge.experiment.plan.splits
+        splits, metrics = judge.experiment.plan.splits, judge.metrics(answers)
         folds = [
             Fold(splits[number].name, own, answers.seconds[number], answers.details[number])
-            for number, own in judge.metrics_by_split(answers).items()
+            for number, own in judge.metrics_by_split(answers, metrics).items()
         ]
-        metrics = judge.metrics(answers)
         return cls(entry, answers, metrics, folds, judge.metric, judge.interval(answers))
 
     @property

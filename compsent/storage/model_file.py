@@ -173,8 +173,7 @@ def _estimator(header: dict[str, Any]) -> CrossEntropyEstimator:
     if header["state_version"] > kind.state_version:
         raise _UnusableError(f"is from a newer {header['backend']}; upgrade {header['package']}")
     estimator, classes = kind(**header["options"]), header["classes"]
-    earlier = sharding.limits_before_format_3(header["backend"])
-    sharding.restore_limits(estimator, header["sharding"] if header["format"] > 2 else earlier)
+    sharding.restore_limits(estimator, sharding.stored_limits(header))
     if header["one_vs_rest"]:
         estimator = OneVsRest(estimator)
     if len(classes) < (1 if header["multi_label"] else 2) or classes != sorted(set(classes)):

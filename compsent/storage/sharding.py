@@ -4,6 +4,7 @@ A later release, of compsent or of a plugin, can then change them and leave stor
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 from compsent.codec.amdl import UNLIMITED, Codec
 from compsent.estimator import CrossEntropyEstimator
@@ -34,9 +35,11 @@ def limits_of(estimator: CrossEntropyEstimator) -> dict[str, int]:
     return {name: int(getattr(estimator, name)) for name in names}
 
 
-def limits_before_format_3(backend: str) -> dict[str, int]:
-    """Empty for a plugin, whose limits were not recorded."""
-    return dict(zip(_LIMITS, _BEFORE_FORMAT_3.get(backend, ()), strict=False))
+def stored_limits(header: Mapping[str, Any]) -> Mapping[str, int]:
+    """Empty for a plugin's model before format 3, whose limits were not recorded."""
+    if header["format"] > 2:
+        return dict(header["sharding"])
+    return dict(zip(_LIMITS, _BEFORE_FORMAT_3.get(header["backend"], ()), strict=False))
 
 
 def restore_limits(estimator: CrossEntropyEstimator, stored: Mapping[str, int]) -> None:

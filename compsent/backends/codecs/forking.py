@@ -10,7 +10,7 @@ from math import isqrt
 
 import numpy as np
 
-from compsent.arrays import Floats, shares
+from compsent.arrays import Floats, lengths_of, shares
 from compsent.backends.codecs.helper import Helpers, can_fork
 from compsent.backends.codecs.streams import Reading, Stream
 from compsent.codec.amdl import Codec, Meter
@@ -73,7 +73,7 @@ class ForkedCodec(Codec):
             self._streams.hold(lambda: self._open(helpers)) as (streams, alone),
         ):
             room = min(stream.room for stream in streams)
-            fits = np.array([len(document) <= room for document in documents])
+            fits = lengths_of(documents) <= room
             bits = np.empty((len(streams), len(documents)))
             fitting = list(select(documents, fits))
             readings = helpers.read(streams, fitting, self._copies(len(fitting)), self.threads)

@@ -26,7 +26,8 @@ class Repetition:
 
     @classmethod
     def of(cls, judge: Judge, answers: Answers, metric: str) -> Self:
-        pooled, folds = judge.metrics(answers), judge.metrics_by_split(answers).values()
+        pooled = judge.metrics(answers)
+        folds = judge.metrics_by_split(answers, pooled).values()
         value, *by_split = (getattr(own, metric) or 0.0 for own in (pooled, *folds))
         return cls(value, by_split, pooled, sum(answers.seconds), answers.details)
 
